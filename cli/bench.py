@@ -6,11 +6,11 @@ from tempfile import TemporaryFile
 
 import click
 
-from colorclock.roms.cache import write_atomically
 from colorclock.sim.benchmark import report
 from colorclock.sim.benchmark.measure import measure
 from colorclock.sim.benchmark.workloads import WORKLOADS
 from colorclock.sim.engines import ENGINES, available, require
+from colorclock.sim.files import write_atomically
 
 
 @click.command("bench")

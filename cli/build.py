@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from colorclock.sim import programs
 from colorclock.sim.fpga import catalog, design
 from colorclock.sim.fpga.build import Build
+from colorclock.sim.loading import programs
 
 from . import options
 
@@ -19,7 +19,9 @@ out_option = click.option(
 )
 
 
-def prepare(program: str, board: catalog.BoardInfo, out: Path | None, given: Any) -> Build:
+def prepare(
+    program: str, board: catalog.BoardInfo, out: Path | None, given: dict[str, Any]
+) -> Build:
     loaded = design.load(programs.find(program), options.setup(given))
     return Build(loaded, board, out or Path("build", f"{loaded.program.name}-{board.name}"))
 

@@ -6,11 +6,12 @@ from typing import Any
 
 import click
 
+from colorclock.sim.debug import viewer
+from colorclock.sim.debug.explain import explain, window_around
 from colorclock.sim.errors import InputError
-from colorclock.sim.output import viewer
+from colorclock.sim.harness.when import MAX_FRAMES
 from colorclock.sim.output.folder import Folder
 from colorclock.sim.output.tracer import Tracer
-from colorclock.sim.when import MAX_FRAMES
 
 from . import options, progress
 
@@ -39,20 +40,21 @@ def command(
 ) -> None:
     """Say why a pixel has its colour, and trace the moment at which it was drawn."""
     script = options.take_script(given)
-    machine, out = options.boot(program, given, out, script)
-    script.plan(machine)
-    columns, rows = machine._largest_frame
+    target, out = options.boot(program, given, out, script)
+    spec, harness = target.spec, target.harness
+    harness.stimulate(script.schedule(spec.controls))
+    columns, rows = spec.largest_frame
     if not (0 <= pixel[0] < columns and 0 <= pixel[1] < rows):
         raise InputError(
-            f"pixel {pixel[0]},{pixel[1]} is outside the frame; the {machine.name}'s has "
+            f"pixel {pixel[0]},{pixel[1]} is outside the frame; the {spec.name}'s has "
             f"{columns} columns and at most {rows} rows, counted from 0"
         )
-    folder = Folder(out, machine._input_files())
-    tracer = Tracer(machine, folder, file="explain.vcd")
-    with progress.following(machine, frame):
-        machine.run(frames=frame)
-    print(machine.explain(*pixel))
-    tracer.trace_pixel(*pixel)
+    folder = Folder(out, target.input_files)
+    tracer = Tracer(target, folder, file="explain.vcd")
+    with progress.following(harness, frame):
+        harness.run(frames=frame)
+    print(explain(target, *pixel))
+    tracer.retrace(window_around(harness, *pixel))
     print(f"\nThe trace is {tracer.path}, with a marker on the pixel in its layouts.")
     if view:
         viewer.show(tracer.path)

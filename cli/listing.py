@@ -3,8 +3,8 @@
 import click
 
 from colorclock.sim import engines
-from colorclock.sim.catalog import PROGRAMS
 from colorclock.sim.fpga.catalog import BOARDS
+from colorclock.sim.loading.catalog import PROGRAMS
 
 
 @click.command("list")

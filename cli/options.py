@@ -6,12 +6,15 @@ from typing import Any, TypeVar
 
 import click
 
-from colorclock.sim import programs, script
+from colorclock.sim.debug import viewer
 from colorclock.sim.errors import InputError
-from colorclock.sim.machine import Machine
-from colorclock.sim.output import folder, viewer
-from colorclock.sim.power import kind_for
-from colorclock.sim.programs import Options
+from colorclock.sim.harness import script
+from colorclock.sim.loading import programs
+from colorclock.sim.loading.programs import Options
+from colorclock.sim.machines.registry import MACHINES, spec_for
+from colorclock.sim.machines.target import Target
+from colorclock.sim.output import folder
+from colorclock.sim.testbench.boot import power_on
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -49,7 +52,7 @@ def _group(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
 
 hardware = _group(
     click.option("--tv", type=choice("ntsc", "pal"), help="The standard. [default: ntsc]"),
-    click.option("--machine", type=choice(*programs.MACHINES), help="Instead of the one detected."),
+    click.option("--machine", type=choice(*MACHINES), help="Instead of the one detected."),
     click.option("--scheme", metavar="NAME", help="2600: the cartridge's bank switching."),
     click.option("--ram", type=choice("16", "32", "48", "64"), help="800XL: memory in KB."),
     click.option("--os", type=PATH, metavar="FILE", help="800XL: another OS image."),
@@ -123,12 +126,12 @@ def setup(given: dict[str, Any]) -> Options:
 
 def boot(
     program: str, given: dict[str, Any], out: Path | None, planned: script.Script | None = None
-) -> tuple[Machine, Path]:
+) -> tuple[Target, Path]:
     """The machine and its output folder. Mistakes are refused before a model is built."""
     found, chosen = programs.find(program), setup(given)
-    kind = kind_for(found, chosen)
+    spec = spec_for(found, chosen)
     if planned:
-        planned.checked_for(kind)
+        planned.schedule(spec.controls)
     out = out or Path("vcd", found.name)
     folder.check_can_be_made(out)
-    return kind(found, chosen), out
+    return power_on(spec, found, chosen), out

@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from colorclock.roms.cache import write_atomically
-from colorclock.sim import script
 from colorclock.sim.errors import InputError
+from colorclock.sim.files import write_atomically
+from colorclock.sim.harness import script
 from colorclock.sim.play.session import Session
 
 from . import options
@@ -38,8 +38,8 @@ def command(program: str, record: Path | None, out: Path | None, **given: Any) -
 
     if record:
         _check_replaceable(record)
-    machine, folder = options.boot(program, given, out)
-    session = Session(machine, out or folder / "play")
+    target, folder = options.boot(program, given, out)
+    session = Session(target, out or folder / "play")
     loop = Loop(session)
     try:
         loop.run()
@@ -48,7 +48,7 @@ def command(program: str, record: Path | None, out: Path | None, **given: Any) -
     finally:
         if record:
             write_atomically(record, session.recording().encode())
-            print(f"{machine.frames} frames recorded in {record}")
+            print(f"{target.harness.frames} frames recorded in {record}")
         for disk in session.save_disks():
             print(f"changed disk in {disk}")
 

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from colorclock.sim import Frame, Machine
+from colorclock.sim.harness.harness import Harness
+from colorclock.sim.harness.raster import Raster
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -17,12 +18,12 @@ _PATIENCE = 1.0  # seconds before the bar appears
 
 
 @contextmanager
-def following(machine: Machine, frames: int | None) -> Iterator[None]:
+def following(harness: Harness, frames: int | None) -> Iterator[None]:
     """Show how far a machine has got toward a number of frames, if there is a terminal."""
     bar: Progress | None = None
     due = time.monotonic() + _PATIENCE
 
-    def update(frame: Frame) -> None:
+    def update(frame: Raster) -> None:
         nonlocal bar, due
         if time.monotonic() >= due:
             due = time.monotonic() + 0.1
@@ -30,7 +31,7 @@ def following(machine: Machine, frames: int | None) -> Iterator[None]:
             bar.update(bar.task_ids[0], completed=frame.number)
 
     if sys.stderr.isatty():
-        machine._listeners.append(update)
+        harness.listeners.append(update)
     try:
         yield
     finally:

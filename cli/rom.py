@@ -5,8 +5,9 @@ from pathlib import Path
 import click
 
 from colorclock import roms
-from colorclock.roms.cache import write_atomically
 from colorclock.sim.errors import InputError
+from colorclock.sim.files import write_atomically
+from colorclock.sim.loading import assembled
 
 from . import options
 
@@ -18,7 +19,7 @@ def command(name: str, out: Path) -> None:
     """Write a bundled image, for an emulator or a real machine."""
     if name.lower() not in roms.SOURCES:
         raise InputError(f"there is no bundled image {name!r}; use {', '.join(roms.SOURCES)}")
-    data = roms.image(name.lower()).data
+    data = assembled.image(name.lower()).data
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(out, data)

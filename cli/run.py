@@ -6,12 +6,13 @@ from typing import Any
 
 import click
 
+from colorclock.sim.debug import viewer
 from colorclock.sim.errors import InputError
-from colorclock.sim.games.bench import CheckFailed
-from colorclock.sim.output import viewer
+from colorclock.sim.games import testbench_for
+from colorclock.sim.harness.when import MAX_CYCLES, MAX_FRAMES, Span, parse_span
 from colorclock.sim.output.plan import Plan, Trigger
 from colorclock.sim.output.run import Run
-from colorclock.sim.when import MAX_CYCLES, MAX_FRAMES, Span, parse_span
+from colorclock.sim.testbench.bench import CheckFailed
 
 from . import INTERRUPTED, options, progress
 
@@ -61,19 +62,20 @@ def command(program: str, out: Path | None, view: bool, **given: Any) -> int:
     if view and given["no_vcd"]:
         raise InputError("--view and --no-vcd contradict each other; give one")
     plan = _take_plan(given)
-    machine, out = options.boot(program, given, out, plan.script)
-    run = Run(machine, plan, out)
+    target, out = options.boot(program, given, out, plan.script)
+    run = Run(target, plan, out)
     status = 0
     try:
-        with progress.following(machine, run.expected_frames):
-            run.execute(report=print)
+        with progress.following(target.harness, run.expected_frames):
+            run.execute(print, testbench_for(target.program))
     except KeyboardInterrupt:
         print("interrupted", file=sys.stderr)
         status = INTERRUPTED
     except CheckFailed as failure:
         print(f"FAILED: {failure}", file=sys.stderr)
         status = 1
-    print(f"{machine.frames} frames on the {machine.name}; {_summary(run)} in {run.folder.path}")
+    frames, name = target.harness.frames, target.spec.name
+    print(f"{frames} frames on the {name}; {_summary(run)} in {run.folder.path}")
     if view and run.tracer and run.tracer.file in run.folder.written:
         viewer.show(run.tracer.path)
     return status
@@ -91,7 +93,7 @@ def _take_plan(given: dict[str, Any]) -> Plan:
         raise InputError("--before and --after count from a trigger; give --trigger too")
     cycles = 200 if before is None else before, 100 if after is None else after
     patterns = [pattern.strip() for group in take("signals") for pattern in group.split(",")]
-    films = {"animation.png": take("apng"), "animation.gif": take("gif")}
+    animations = {"animation.png": take("apng"), "animation.gif": take("gif")}
     return Plan(
         frames=take("frames"),
         dumps=tuple(span for group in take("dumps") for span in group),
@@ -102,7 +104,7 @@ def _take_plan(given: dict[str, Any]) -> Plan:
         fst=take("fst"),
         beam_maps=take("beam_map"),
         logs=take("log"),
-        films={name: span for name, span in films.items() if span},
+        animations={name: span for name, span in animations.items() if span},
     )
 
 

@@ -5,14 +5,15 @@ from typing import Any
 
 import click
 
-from colorclock.roms.cache import write_atomically
 from colorclock.sim.errors import InputError
+from colorclock.sim.files import write_atomically
 from colorclock.sim.fpga import export
+from colorclock.sim.machines.registry import MACHINES
 
 from . import options
 
 
-@click.command("verilog", epilog=f"PART is one of {', '.join([*export.CHIPS, *export.MACHINES])}.")
+@click.command("verilog", epilog=f"PART is one of {', '.join([*export.CHIPS, *MACHINES])}.")
 @click.argument("part")
 @click.option("--out", type=options.PATH, metavar="FILE", required=True, help="The file to write.")
 @click.option("--program", metavar="PROGRAM", help="For a machine's ROMs. [default: threes, basic]")

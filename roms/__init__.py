@@ -1,5 +1,6 @@
 """The 6502 and BASIC programs that colorclock ships, and the code that assembles them."""
 
+import functools
 from pathlib import Path
 
 from .assembler import Image, assemble
@@ -23,6 +24,7 @@ SOURCES: dict[str, str] = {
 }
 
 
+@functools.cache
 def image(name: str) -> Image:
     if name == "os":
         return _build_os()

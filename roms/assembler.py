@@ -1,7 +1,8 @@
-"""Assembles 6502 source with Ophis, once for each version of the source."""
+"""Assembles 6502 source with Ophis."""
+
+from __future__ import annotations
 
 import json
-import re
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
@@ -10,11 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from . import cache
-
 _DRIVER = Path(__file__).with_name("run_ophis.py")
-_INCLUDE = re.compile(rb'^[^;\n]*\.(include|require|incbin|charmapbin)\s+"([^"]+)"', re.I | re.M)
-_ENTRIES_KEPT = 400
 
 
 class AssemblyError(Exception):
@@ -49,37 +46,22 @@ class Image:
             for address, code, label, source, operand in self._instructions
         }
 
+    def dumps(self) -> bytes:
+        fields = {"data": self.data.hex(), "labels": self.labels}
+        return json.dumps({**fields, "instructions": self._instructions}).encode()
+
+    @staticmethod
+    def loads(text: bytes) -> Image:
+        fields = json.loads(text)
+        return Image(bytes.fromhex(fields["data"]), fields["labels"], fields["instructions"])
+
 
 def assemble(source: Path) -> Image:
-    """Assemble a file, with the undocumented opcodes, and without stretching any branch."""
-    entry = cache.folder("images") / f"{cache.fingerprint([_DRIVER, *_sources(source)])}.json"
-    try:
-        result = json.loads(entry.read_bytes())
-    except (OSError, ValueError):
-        done = subprocess.run([sys.executable, "-P", _DRIVER, source], capture_output=True)
-        if done.returncode:
-            raise AssemblyError(done.stderr.decode(errors="replace").strip()) from None
-        result = json.loads(done.stdout)
-        cache.write_atomically(entry, done.stdout)
-        _prune(entry.parent)
-    return Image(bytes.fromhex(result["data"]), result["labels"], result["instructions"])
+    """Assemble a file, with the undocumented opcodes, and without stretching any branch.
 
-
-def _sources(source: Path) -> list[Path]:
-    """A file and all that it includes."""
-    found = [source.resolve()]
-    for file in found:
-        if file.is_file():
-            for _, name in _INCLUDE.findall(file.read_bytes()):
-                if (included := (file.parent / name.decode()).resolve()) not in found:
-                    found.append(included)
-    return found
-
-
-def _prune(folder: Path) -> None:
-    try:
-        entries = sorted(folder.glob("*.json"), key=lambda entry: entry.stat().st_mtime)
-        for entry in entries[:-_ENTRIES_KEPT]:
-            entry.unlink()
-    except FileNotFoundError:
-        pass  # another run is pruning too
+    Ophis keeps its state in globals, so each source gets an interpreter of its own.
+    """
+    done = subprocess.run([sys.executable, "-P", _DRIVER, source], capture_output=True)
+    if done.returncode:
+        raise AssemblyError(done.stderr.decode(errors="replace").strip())
+    return Image.loads(done.stdout)

@@ -1,5 +1,8 @@
 """What colorclock raises when the fault is in what it was given."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class InputError(Exception):
     """A file, option or name that cannot be used, or a tool that is missing.
@@ -11,3 +14,12 @@ class InputError(Exception):
 
 class TimeLimitError(AssertionError):
     """What a testbench waited for did not happen within its limit."""
+
+
+@contextmanager
+def about(origin: str) -> Iterator[None]:
+    """Put the name of a file, a line or an option before what a parser has to say about it."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{origin}: {error}") from None

@@ -1,5 +1,6 @@
-"""Reading the files that users name."""
+"""Reading the files that users name, and writing files whole."""
 
+import os
 import stat
 from pathlib import Path
 
@@ -29,11 +30,25 @@ def read(path: Path, limit: int, what: str) -> bytes:
     return content
 
 
-def text(content: bytes) -> str:
-    """Text as editors save it: UTF-8 or UTF-16, with any mark and any line ends."""
+def decode(content: bytes, errors: str = "strict") -> str:
+    """UTF-8 or UTF-16, with any mark. All text that users give comes through here."""
     wide = content[:2] in (b"\xff\xfe", b"\xfe\xff")
-    decoded = content.decode("utf-16" if wide else "utf-8-sig", errors="replace")
-    return decoded.replace("\r\n", "\n").replace("\r", "\n")
+    return content.decode("utf-16" if wide else "utf-8-sig", errors)
+
+
+def text(content: bytes) -> str:
+    """Text as editors save it, with any line ends."""
+    return decode(content, "replace").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Leave either the old file or the whole new one, whenever the process dies."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def size(count: float) -> str:

@@ -13,7 +13,7 @@ from amaranth.lib.wiring import In, Out
 from ..video.modes import Mode
 from ..video.output import Palette, Rgb, VideoOutput
 from ..video.raster import Timing
-from .cabinet import Cabinet, Panel
+from .wrapper import Panel, Wrapper
 
 SETTLING_CLOCKS = 1024  # an iCE40's block RAM reads 0 for its first 3 µs
 
@@ -25,7 +25,7 @@ class System(wiring.Component):
         locked, panel, rx: From outside, at any time.
         running: Rises once, when the raster and the machine start.
         rgb, timing: On the pixel clock.
-        tx, sound, ladder: See `Cabinet`.
+        tx, sound, ladder: See `Wrapper`.
     """
 
     locked: In(1)
@@ -38,21 +38,21 @@ class System(wiring.Component):
     sound: Out(1)
     ladder: Out(4)
 
-    def __init__(self, cabinet: Cabinet, mode: Mode, palette: Palette) -> None:
-        self.cabinet, self.mode = cabinet, mode
-        self._video = VideoOutput(mode, cabinet.picture, palette)
+    def __init__(self, wrapper: Wrapper, mode: Mode, palette: Palette) -> None:
+        self.wrapper, self.mode = wrapper, mode
+        self._video = VideoOutput(mode, wrapper.picture, palette)
         super().__init__()
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        cabinet, words = self.cabinet, self.cabinet.words
+        wrapper, words = self.wrapper, self.wrapper.words
         self._start(m)
         step = self._pace(m)
 
-        m.submodules.cabinet = DomainRenamer("machine")(EnableInserter(step)(cabinet))
+        m.submodules.wrapper = DomainRenamer("machine")(EnableInserter(step)(wrapper))
         m.submodules.video = video = self._video
-        m.submodules.panel_cdc = FFSynchronizer(self.panel, cabinet.panel, o_domain="machine")
-        m.submodules.rx_cdc = FFSynchronizer(self.rx, cabinet.rx, o_domain="machine", init=1)
+        m.submodules.panel_cdc = FFSynchronizer(self.panel, wrapper.panel, o_domain="machine")
+        m.submodules.rx_cdc = FFSynchronizer(self.rx, wrapper.rx, o_domain="machine", init=1)
 
         # A word is steady from two pixel clocks before its pulse arrives until eight or more after.
         m.submodules.word_cdc = word_cdc = PulseSynchronizer("machine", "sync")
@@ -64,9 +64,9 @@ class System(wiring.Component):
             video.run.eq(self.running),
             self.rgb.eq(video.rgb),
             self.timing.eq(video.timing),
-            self.tx.eq(cabinet.tx),
-            self.sound.eq(cabinet.sound),
-            self.ladder.eq(cabinet.ladder),
+            self.tx.eq(wrapper.tx),
+            self.sound.eq(wrapper.sound),
+            self.ladder.eq(wrapper.ladder),
         ]
         return m
 

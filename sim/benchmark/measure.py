@@ -12,8 +12,9 @@ from pathlib import Path
 from statistics import median
 from typing import Any, TypeVar
 
-from ..catalog import PROGRAMS
-from ..television import NTSC
+from colorclock.sim.harness.television import NTSC
+from colorclock.sim.loading.catalog import PROGRAMS
+
 from . import worker
 from .worker import Timing
 from .workloads import WORKLOADS

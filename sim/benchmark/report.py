@@ -3,14 +3,15 @@
 import json
 import os
 import platform
-import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 
-from ..engines.compiler import find_compiler
+from colorclock.sim import tools
+from colorclock.sim.engines.compiler import find_compiler
+
 from .measure import Result, Speed
 
 _HEADINGS = (
@@ -82,5 +83,5 @@ def _processor() -> str:
 
 
 def _version_of(command: Sequence[str]) -> str:
-    said = subprocess.run([*command, "--version"], capture_output=True, text=True).stdout
+    said = tools.run([*command, "--version"]).stdout
     return said.partition("\n")[0].strip()

@@ -4,17 +4,21 @@ import os
 import sys
 import time
 import zlib
+from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
-from ..catalog import PROGRAMS
-from ..designs import VCS, XL
-from ..engines import start
-from ..frame import Frame
-from ..machine import Machine
-from ..past import Snapshot
-from ..power import boot
+from colorclock.sim.engines import start
+from colorclock.sim.harness.harness import Snapshot
+from colorclock.sim.harness.raster import Raster
+from colorclock.sim.loading import programs
+from colorclock.sim.loading.catalog import PROGRAMS
+from colorclock.sim.machines.registry import MACHINES, spec_for
+from colorclock.sim.machines.target import Target
+from colorclock.sim.testbench.boot import boot, power_on
+from colorclock.sim.testbench.machine import Machine
+
 from .workloads import WORKLOADS
 
 _FIRST_LINE = 100  # Timing starts in mid-picture, so that even a short run draws something.
@@ -37,7 +41,7 @@ def cpu_seconds() -> float:
 
 def time_build(workload: str, engine: str, trace: Path) -> float:
     """The time to make a model that can be traced, if the cache is empty."""
-    design = VCS if PROGRAMS[WORKLOADS[workload].program].machine == "2600" else XL
+    design = MACHINES[PROGRAMS[WORKLOADS[workload].program].machine].driver.design
     before = cpu_seconds()
     model = start(design, engine)
     model.start_trace(trace, list(model.signals), 2)
@@ -52,58 +56,66 @@ def time_start(workload: str, engine: str, frames: int) -> float:
     return cpu_seconds()
 
 
-_prepared: dict[str, tuple[Machine, Snapshot]] = {}
+_prepared: dict[str, tuple[Target, Snapshot]] = {}
 
 
 def time_run(workload: str, engine: str, clocks: int, trace: Path | None) -> Timing:
     """Every call runs the same stretch of the workload. A trace has every signal, and no notes."""
     if workload not in _prepared:
-        machine = _prepare(workload, engine)
-        _prepared[workload] = machine, machine.snapshot()
-    machine, snapshot = _prepared[workload]
-    machine.restore(snapshot)
+        target = _prepare(workload, engine)
+        _prepared[workload] = target, target.harness.snapshot()
+    target, snapshot = _prepared[workload]
+    harness = target.harness
+    harness.restore(snapshot)
     digest = hashing = 0
 
-    def add_frame(frame: Frame) -> None:
+    def add_frame(frame: Raster) -> None:
         nonlocal digest, hashing
         before = time.process_time_ns()
-        digest = zlib.crc32(frame._samples.data, digest)
+        digest = zlib.crc32(frame.samples.data, digest)
         hashing += time.process_time_ns() - before
 
-    machine._listeners = [add_frame]
+    harness.listeners = [add_frame]
     if trace:
-        machine._engine.start_trace(trace, machine.signals, machine._tv.period_ps)
+        harness.engine.start_trace(trace, target.signals, harness.tv.period_ps)
     try:
-        machine.run(cycles=1)  # Loads whatever a trace needs.
-        first, before = machine._engine.clock, time.process_time_ns()
-        _play(machine, WORKLOADS[workload].controls, clocks // machine._clocks_per_cycle)
+        harness.run(cycles=1)  # Loads whatever a trace needs.
+        first, before = harness.engine.clock, time.process_time_ns()
+        _play(target, WORKLOADS[workload].controls, clocks)
         seconds = (time.process_time_ns() - before - hashing) / 1e9
     finally:
-        machine._engine.stop_trace()
-    for rest in machine.ram, machine._samples[: machine._filled]:
+        harness.engine.stop_trace()
+    for rest in harness.driver.ram, harness.save().samples:
         digest = zlib.crc32(rest.data, digest)
-    return Timing(machine._engine.clock - first, seconds, digest, _peak_bytes())
+    return Timing(harness.engine.clock - first, seconds, digest, _peak_bytes())
 
 
-def _play(machine: Machine, controls: tuple[str, ...], cycles: int) -> None:
+def _play(target: Target, controls: tuple[str, ...], clocks: int) -> None:
+    machine, steps = Machine(target), target.harness.clocks_per_cycle
     holds = [held for control in controls for held in ((control,), ())] or [()]
-    stretch = _CLOCKS_PER_HOLD // machine._clocks_per_cycle
+    cycles, stretch = clocks // steps, _CLOCKS_PER_HOLD // steps
     for done, held in zip(range(0, cycles, stretch), cycle(holds)):
         machine.hold(*held)
         machine.run(cycles=min(stretch, cycles - done))
 
 
-def _prepare(workload: str, engine: str) -> Machine:
+def _prepare(workload: str, engine: str) -> Target:
     """Amaranth would take hours to reach the busy part, so it takes over from `native` there."""
     chosen = WORKLOADS[workload]
-    machine = boot(chosen.program, engine="native" if engine == "amaranth" else engine)
-    chosen.prepare(machine)
-    machine.run_until(beam=(_FIRST_LINE, 0))
-    if engine == "amaranth":
-        reference = start(machine._design, engine)
-        reference.take_over(machine._engine)
-        machine._engine = reference
-    return machine
+    fast = _power_on(chosen.program, "native" if engine == "amaranth" else engine)
+    chosen.prepare(Machine(fast))
+    fast.harness.wait_for(fast.beam_event(_FIRST_LINE, 0))
+    if engine != "amaranth":
+        return fast
+    slow = _power_on(chosen.program, engine)
+    slow.harness.engine.take_over(fast.harness.engine)
+    slow.harness.load(replace(fast.harness.save(), engine=slow.harness.engine.snapshot()))
+    return slow
+
+
+def _power_on(name: str, engine: str) -> Target:
+    program, options = programs.find(name), programs.Options(engine)
+    return power_on(spec_for(program, options), program, options)
 
 
 def _peak_bytes() -> int | None:

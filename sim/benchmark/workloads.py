@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ..errors import InputError
-from ..games import maxtermind
-from ..machine import Machine
+from colorclock.sim.errors import InputError
+from colorclock.sim.testbench.machine import Machine
 
 _PRIMES = "1 FOR N=3 TO 1E9 STEP 2:FOR D=3 TO SQR(N) STEP 2:IF N/D<>INT(N/D) THEN NEXT D:P=P+1\n"
 
@@ -26,7 +25,9 @@ def _start_threes(machine: Machine) -> None:
 
 
 def _start_maxtermind(machine: Machine) -> None:
-    maxtermind.Player(machine)
+    machine.run(frames=1)
+    machine.run_until(lambda _: "MAXTER" in (machine.frame.text or "").upper())
+    machine.run(frames=10)
 
 
 def _count_primes(machine: Machine) -> None:

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from colorclock.hdl.cpu import Cpu6502
-from colorclock.sim.cpu.disassembler import disassemble
-from colorclock.sim.cpu.rigs import COMPUTER
+from colorclock.sim.debug.disassembler import disassemble
 from colorclock.sim.engines import start
 from colorclock.sim.errors import InputError
+
+from .rigs import COMPUTER
 
 IMAGE_BYTES = 1 << 16
 MAX_CYCLES = 500_000_000

@@ -1,15 +1,12 @@
 """Two circuits around the CPU for testing it. Both run one CPU cycle a clock."""
 
-from pathlib import Path
-
 from amaranth import Cat, Module, Mux, Signal
 from amaranth.lib import wiring
 from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import Out
 
-import colorclock.hdl
 from colorclock.hdl.cpu import Cpu6502
-from colorclock.sim.engines import Design
+from colorclock.sim.engines import Design, Factory
 
 SCRIPT_ROWS = 1 << 16
 
@@ -76,8 +73,5 @@ class Computer(wiring.Component):
         return m
 
 
-_HDL = Path(colorclock.hdl.__file__).parent
-_SOURCES = (_HDL / "cpu", _HDL / "bus.py", Path(__file__))
-
-TESTER = Design("cpu-tester", Tester, _SOURCES)
-COMPUTER = Design("cpu-computer", Computer, _SOURCES)
+TESTER = Design("cpu-tester", Factory(f"{__name__}:Tester"))
+COMPUTER = Design("cpu-computer", Factory(f"{__name__}:Computer"))

@@ -14,9 +14,10 @@ import numpy as np
 
 from colorclock.hdl.cpu.opcodes import OPCODES, Kind
 from colorclock.hdl.cpu.registers import UNSTORED_FLAGS
-from colorclock.sim.cpu.cases import Case, Registers, Vector
-from colorclock.sim.cpu.rigs import SCRIPT_ROWS, TESTER
 from colorclock.sim.engines import start
+
+from .cases import Case, Registers, Vector
+from .rigs import SCRIPT_ROWS, TESTER
 
 # The pins in a row of the script, and in a sample
 IRQ, NMI, RDY, RES, SO, HALT = (1 << bit for bit in range(8, 14))

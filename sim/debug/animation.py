@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import television
-from ..errors import InputError
-from ..frame import Frame
+from colorclock.sim.errors import InputError
+from colorclock.sim.harness import television
+from colorclock.sim.harness.harness import Harness
+from colorclock.sim.harness.raster import Raster
 
 if TYPE_CHECKING:
     from PIL import Image
 
-    from ..machine import Machine
 
 MAX_FRAMES = 1800  # 30 seconds. Pillow needs every picture in memory, at 0.7 MB each.
 
@@ -29,7 +29,7 @@ _TICK_MS = {"PNG": 1, "GIF": 10}
 _SHORTEST_MS = {"PNG": 1, "GIF": 20}
 
 
-class Film:
+class Animation:
     """Collects frames, for a file of that name."""
 
     def __init__(self, name: str) -> None:
@@ -40,17 +40,17 @@ class Film:
         self._stills: list[tuple[int, NDArray[np.uint8]]] = []  # when each appears, in ms
         self._ms = 0.0
 
-    def add(self, frame: Frame) -> None:
+    def add(self, frame: Raster) -> None:
         self.frames += 1
         if self.frames > MAX_FRAMES:
             raise InputError(f"an animation has at most {MAX_FRAMES} frames; film fewer")
         self._last = frame
-        pixels, now = frame.pixels[frame._rows_on_screen()], self._now()
+        pixels, now = frame.pixels[frame.visible_rows], self._now()
         if self._stills and now - self._stills[-1][0] < _SHORTEST_MS[self._format]:
             now = self._stills.pop()[0]
         if not (self._stills and np.array_equal(self._stills[-1][1], pixels)):
             self._stills.append((now, pixels))
-        self._ms += 1000 * len(frame._samples) / frame._tv.clock_hz
+        self._ms += 1000 * len(frame.samples) / frame.tv.clock_hz
 
     def encode(self) -> bytes:
         if not self._stills:
@@ -71,23 +71,23 @@ class Film:
         """Every picture is the size of a standard screen, and keeps the machine's own colours."""
         from PIL import Image
 
-        frame, tv = self._last, self._last._tv
+        frame, tv = self._last, self._last.tv
         pixels = pixels[: tv.visible_lines]
-        placed = television.place(len(pixels), pixels.shape[1] // frame._columns_per_clock, tv)
+        placed = television.place(len(pixels), pixels.shape[1] // frame.columns_per_clock, tv)
         screen = Image.new("L", placed.screen)
         if len(pixels):
             stretched = Image.fromarray(pixels).resize(placed.size, Image.Resampling.NEAREST)
             screen.paste(stretched, placed.corner)
-        screen.putpalette(television.palette(frame._machine, tv).tobytes())
+        screen.putpalette(frame.palette.tobytes())
         return screen
 
 
 @contextmanager
-def filming(machine: Machine, path: Path) -> Iterator[None]:
-    film = Film(path.name)
-    machine._listeners.append(film.add)
+def recording(harness: Harness, path: Path) -> Iterator[None]:
+    animation = Animation(path.name)
+    harness.listeners.append(animation.add)
     try:
         yield
     finally:
-        machine._listeners.remove(film.add)
-    path.write_bytes(film.encode())
+        harness.listeners.remove(animation.add)
+    path.write_bytes(animation.encode())

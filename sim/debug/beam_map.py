@@ -4,47 +4,45 @@ from __future__ import annotations
 
 import colorsys
 from collections import Counter
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from .. import television
-from ..frame import png
-from ..registers import READ, REGISTER
-from .instructions import BEAM
-from .replay import Replay, Signals
+from colorclock.sim.harness.dumps import png
+from colorclock.sim.harness.registers import READ, REGISTER
+from colorclock.sim.harness.replay import Replay, Signals
+from colorclock.sim.harness.television import CLOCKS_PER_LINE
+from colorclock.sim.machines.target import Target
 
-if TYPE_CHECKING:
-    from ..machine import Machine
+from .instructions import BEAM
 
 CLOCK_WIDTH, LINE_HEIGHT = 6, 4
 LEFT, TOP = 44, 52  # the corner of the raster
 SHADES = {"WSYNC": (150, 60, 40), "DMA": (40, 90, 190), "refresh": (50, 130, 110)}
 
-_CLOCKS = 228
 _LEGEND_WIDTH, _ROW = 190, 17
 _PAPER, _INK = (24, 24, 28), (225, 225, 225)
 
 Color = tuple[int, int, int]
 
 
-def draw(machine: Machine) -> bytes:
+def draw(target: Target) -> bytes:
     """The PNG of the last frame."""
-    start, end = machine._frame_clocks()
-    names = [*BEAM, REGISTER, "video__color", "cpu.bus__phi2", "cpu.bus__rw", "cpu.rdy"]
-    names += ["cpu.halt_n", *({"antic.ref_n"} & machine._engine.signals.keys())]
-    _, signals = Replay(machine).record(names, start - _CLOCKS, end + 1)
-    rows, xs = _places(signals, machine.frame.lines)
-    inside = (rows >= 0) & (rows < machine.frame.lines)
+    frame, stalls, name_of = target.harness.frame, target.spec.stalls, target.registers.name
+    start, end = target.harness.frame_clocks
+    names = [*BEAM, REGISTER, "video__color", "cpu.bus__phi2"]
+    names += [name for levels in stalls.values() for name in levels]
+    _, signals = Replay(target.harness).record(names, start - CLOCKS_PER_LINE, end + 1)
+    rows, xs = _places(signals, frame.lines)
+    inside = (rows >= 0) & (rows < frame.lines)
 
     # The picture is dimmed, so that marks stand out on it.
-    palette = television.palette(machine.frame._machine, machine._tv)
-    raster = np.zeros((machine.frame.lines, _CLOCKS, 3))
-    raster[rows[inside], xs[inside]] = palette[signals["video__color"][inside] & 0xFF] * 0.45
+    raster = np.zeros((frame.lines, CLOCKS_PER_LINE, 3))
+    raster[rows[inside], xs[inside]] = frame.palette[signals["video__color"][inside] & 0xFF] * 0.45
     ends_cycle = signals["cpu.bus__phi2"] == 1
     lost = {}
-    for cause, clocks in _stalls(signals).items():
+    for cause, levels in stalls.items():
+        clocks = np.all([signals[name] == level for name, level in levels.items()], axis=0)
         where = rows[clocks & inside], xs[clocks & inside]
         raster[where] = 0.6 * raster[where] + 0.55 * np.array(SHADES[cause])
         lost[cause] = int((clocks & inside & ends_cycle).sum())
@@ -57,23 +55,23 @@ def draw(machine: Machine) -> bytes:
     colors = {register: _color(number) for number, register in enumerate(by_use)}
 
     height = max(len(raster) * LINE_HEIGHT, (len(counts) + len(lost) + 4) * _ROW)
-    size = LEFT + _CLOCKS * CLOCK_WIDTH + _LEGEND_WIDTH, TOP + height + 10
+    size = LEFT + CLOCKS_PER_LINE * CLOCK_WIDTH + _LEGEND_WIDTH, TOP + height + 10
     image = Image.new("RGB", size, _PAPER)
     zoomed = raster.astype(np.uint8).repeat(LINE_HEIGHT, axis=0).repeat(CLOCK_WIDTH, axis=1)
     image.paste(Image.fromarray(zoomed), (LEFT, TOP))
     pen = ImageDraw.Draw(image)
     pen.font = ImageFont.load_default(13)
-    _axes(pen, len(raster), f"Frame {machine.frames}: colour clocks across, lines down")
+    _axes(pen, len(raster), f"Frame {frame.number}: colour clocks across, lines down")
     marks = list(zip(written, rows[landed].tolist(), xs[landed].tolist(), strict=True))
     for register, row, x in marks:
         left, top = LEFT + x * CLOCK_WIDTH, TOP + row * LINE_HEIGHT
         pen.rectangle((left, top, left + CLOCK_WIDTH - 1, top + LINE_HEIGHT - 1), colors[register])
-    _name_marks(pen, marks, {r: (machine._registers.name(r), colors[r]) for r in counts})
+    _name_marks(pen, marks, {r: (name_of(r), colors[r]) for r in counts})
     _legend(
         pen,
         {
             "CPU cycles lost": [(SHADES[cause], cause, n) for cause, n in lost.items()],
-            "Writes": [(colors[r], machine._registers.name(r), n) for r, n in counts.items()],
+            "Writes": [(colors[r], name_of(r), n) for r, n in counts.items()],
         },
     )
     return png(np.asarray(image))
@@ -84,15 +82,6 @@ def _places(signals: Signals, lines: int) -> tuple[np.ndarray, np.ndarray]:
     xs = signals["beam.clock"]
     begun = np.cumsum(xs == 0)
     return begun - begun[-1] + lines, xs
-
-
-def _stalls(signals: Signals) -> dict[str, np.ndarray]:
-    halted = signals["cpu.halt_n"] == 0
-    stalls = {"WSYNC": (signals["cpu.rdy"] == 0) & (signals["cpu.bus__rw"] == 1) & ~halted}
-    if "antic.ref_n" in signals:
-        refresh = signals["antic.ref_n"] == 0
-        stalls |= {"DMA": halted & ~refresh, "refresh": halted & refresh}
-    return stalls
 
 
 def _color(number: int) -> Color:
@@ -113,7 +102,7 @@ def _name_marks(
         name, color = names[register]
         clocks = range(x + 1, x + 2 + int(font.getlength(name)) // CLOCK_WIDTH)
         cells = {(line, clock) for line in range(row - 1, row + 2) for clock in clocks}
-        if (register, x) not in named and not cells & taken and clocks.stop <= _CLOCKS:
+        if (register, x) not in named and not cells & taken and clocks.stop <= CLOCKS_PER_LINE:
             named.add((register, x))
             taken |= cells
             middle = TOP + row * LINE_HEIGHT + LINE_HEIGHT // 2
@@ -122,7 +111,7 @@ def _name_marks(
 
 def _axes(pen: ImageDraw.ImageDraw, lines: int, title: str) -> None:
     pen.text((LEFT, 8), title, _INK)
-    for clock in range(0, _CLOCKS + 1, 12):
+    for clock in range(0, CLOCKS_PER_LINE + 1, 12):
         x = LEFT + clock * CLOCK_WIDTH
         pen.line((x, TOP - 5, x, TOP - 1), _INK)
         pen.text((x, TOP - 7), str(clock), _INK, anchor="mb")
@@ -133,7 +122,7 @@ def _axes(pen: ImageDraw.ImageDraw, lines: int, title: str) -> None:
 
 
 def _legend(pen: ImageDraw.ImageDraw, parts: dict[str, list[tuple[Color, str, int]]]) -> None:
-    left, top = LEFT + _CLOCKS * CLOCK_WIDTH + 20, TOP
+    left, top = LEFT + CLOCKS_PER_LINE * CLOCK_WIDTH + 20, TOP
     for heading, entries in parts.items():
         pen.text((left, top), heading, _INK)
         for color, name, count in entries:

@@ -4,20 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from colorclock.hdl.cpu.opcodes import OPCODES, Mode
+from colorclock.sim.harness.registers import NO_REGISTER, REGISTER
+from colorclock.sim.harness.replay import Replay
+from colorclock.sim.harness.television import CLOCKS_PER_LINE
+from colorclock.sim.machines.target import Target
 
-from ..cpu.disassembler import disassemble
-from ..registers import NO_REGISTER, REGISTER, Registers
-from ..symbols import Symbols
-from .replay import Replay
-
-if TYPE_CHECKING:
-    from ..machine import Machine
+from .disassembler import disassemble
 
 PINS = (
     *(f"cpu.bus__{pin}" for pin in ("phi2", "addr", "rw", "r_data")),
@@ -25,7 +22,7 @@ PINS = (
 )
 BEAM = ("beam.line", "beam.clock")
 STATE = tuple(f"cpu.{register}" for register in "axysp")
-LONGEST = 4 * 228
+LONGEST = 4 * CLOCKS_PER_LINE
 """Clocks that no instruction outlasts, even when WSYNC and DMA hold it up."""
 
 HEADING = f"{'cycle':>10} line clock  addr  bytes     {'instruction':26}A  X  Y  S  flags     where"
@@ -76,10 +73,9 @@ class Instruction(Spelling):
 class Reader:
     """Finds the instructions in a recording of `PINS`."""
 
-    def __init__(self, machine: Machine) -> None:
-        self._symbols: Symbols = machine._symbols
-        self._registers: Registers = machine._registers
-        self._steps = machine._clocks_per_cycle
+    def __init__(self, target: Target) -> None:
+        self._symbols, self._registers = target.symbols, target.registers
+        self._steps = target.harness.clocks_per_cycle
         self._known: dict[tuple[int, bytes, int], Spelling] = {}
 
     def read(self, pins: Mapping[str, NDArray]) -> Iterator[tuple[int, Spelling]]:
@@ -120,20 +116,24 @@ class Reader:
         return Spelling(address, code, text, origin.label, origin.source)
 
 
-def between(replay: Replay, start: int, end: int) -> list[Instruction]:
+def in_last_frame(target: Target) -> list[Instruction]:
+    return between(target, Replay(target.harness), *target.harness.frame_clocks)
+
+
+def between(target: Target, replay: Replay, start: int, end: int) -> list[Instruction]:
     """Those that began from the cycle that has clock `start`, up to the one that has `end`."""
-    machine = replay.player
-    steps = machine._clocks_per_cycle
-    start, end = (clock - (clock - machine._first_clock) % steps for clock in (start, end))
+    harness = target.harness
+    steps = harness.clocks_per_cycle
+    start, end = (clock - (clock - harness.first_clock) % steps for clock in (start, end))
     first, signals = replay.record([*PINS, *BEAM, *STATE], start, end + LONGEST)
     columns = {name.split(".")[1]: signals[name].tolist() for name in (*BEAM, *STATE)}
     return [
         Instruction(
             **vars(spelling),
-            cycle=(first + row - machine._first_clock) // steps,
+            cycle=harness.cycle_at(first + row),
             **{name: column[row] for name, column in columns.items()},
         )
-        for row, spelling in Reader(machine).read(signals)
+        for row, spelling in Reader(target).read(signals)
         if first + row < end
     ]
 

@@ -5,27 +5,35 @@ from __future__ import annotations
 import difflib
 import fnmatch
 import shutil
-import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
-from ..engines.notes import Columns, Notes
-from ..errors import InputError
+from colorclock.sim import tools
+from colorclock.sim.engines.notes import Columns, Notes
+from colorclock.sim.errors import InputError
+from colorclock.sim.harness.replay import Replay, rewound
+from colorclock.sim.machines.target import Target
+
 from . import instructions
-from .replay import rewound
-
-if TYPE_CHECKING:
-    from ..machine import Machine
 
 INSTRUCTION, LABEL, SOURCE = NOTES = ("program.instruction", "program.label", "program.source")
 
 
-def select(machine: Machine, patterns: Iterable[str] | None) -> list[str]:
+class Window(NamedTuple):
+    """The clocks from one up to another, and one for a viewer to mark."""
+
+    start: int
+    end: int
+    marker: int | None = None
+
+
+def select(signals: Iterable[str], patterns: Iterable[str] | None) -> list[str]:
     """The signals and notes that match any of the patterns, each of which must match one."""
-    names = [*NOTES, *machine.signals]
+    names = [*NOTES, *signals]
     if patterns is None:
         return names
     patterns = [patterns] if isinstance(patterns, str) else list(patterns)
@@ -47,24 +55,30 @@ def _matching(names: list[str], pattern: str) -> set[str]:
 
 
 @contextmanager
-def tracing(machine: Machine, path: Path, names: list[str], before: int = 0) -> Iterator[None]:
+def tracing(target: Target, path: Path, names: list[str], before: int = 0) -> Iterator[None]:
     """Trace from `before` clocks ago to the end of the `with`, as FST if the path ends so."""
+    harness = target.harness
     with _as_vcd(path) as vcd:
         signals = [name for name in names if name not in NOTES]
-        notes = _notes(machine, tuple(name for name in names if name in NOTES))
-        if before:
-            with rewound(machine, before):
-                machine._engine.start_trace(vcd, signals, machine._tv.period_ps, notes)
-        else:
-            machine._engine.start_trace(vcd, signals, machine._tv.period_ps, notes)
+        notes = _notes(target, tuple(name for name in names if name in NOTES))
+        with rewound(harness, before) if before else nullcontext():
+            harness.engine.start_trace(vcd, signals, harness.tv.period_ps, notes)
         try:
             yield
         finally:
-            machine._engine.stop_trace()
+            harness.engine.stop_trace()
 
 
-def _notes(machine: Machine, names: tuple[str, ...]) -> Notes | None:
-    reader = instructions.Reader(machine)
+def retrace(target: Target, path: Path, names: list[str], window: Window) -> None:
+    """Trace a window by replay, which may run on into the future."""
+    replay = Replay(target.harness)
+    replay.seek(window.start)
+    with tracing(replace(target, harness=replay.player), path, names):
+        replay.run_to(window.end)
+
+
+def _notes(target: Target, names: tuple[str, ...]) -> Notes | None:
+    reader = instructions.Reader(target)
 
     def make(first: int, pins: Columns) -> Iterator[tuple[int, str, str]]:
         for row, spelling in reader.read(pins):
@@ -95,8 +109,6 @@ def _as_vcd(path: Path) -> Iterator[Path]:
             yield vcd
         finally:
             if vcd.exists():
-                # In a session of its own, so that a second Ctrl-C does not reach it.
                 command = [converter, "-v", str(vcd), "-f", str(path.absolute())]
-                done = subprocess.run(command, capture_output=True, start_new_session=True)
-                if done.returncode:
+                if tools.run(command, shielded=True).returncode:  # against a second Ctrl-C
                     raise InputError(f"vcd2fst could not write {path}; check the disk's free space")

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from colorclock.sim.harness.replay import Replay
+from colorclock.sim.machines.target import Target
+
 from . import instructions
 from .instructions import Instruction
-from .replay import Replay
 
 
 @dataclass(frozen=True)
@@ -30,16 +32,17 @@ class Write:
         )
 
 
-def last_write(replay: Replay, address: int, before: int) -> tuple[int, Write] | None:
+def last_write(
+    target: Target, replay: Replay, address: int, before: int
+) -> tuple[int, Write] | None:
     """The last write to an address or its mirrors before a clock, and the clock it was in."""
-    machine = replay.player
-    clock = replay.last(machine._event(write=address), before)
+    clock = replay.last(target.write_event(address), before)
     if clock is None:
         return None
     _, signals = replay.record(["cpu.bus__w_data", *instructions.BEAM], clock, clock + 2)
     line, x = (int(signals[name][1]) for name in instructions.BEAM)
     # On the 2600, the line that a frame ends in is the next frame's first.
-    frame = machine.frames + bool(machine._filled or not line)
-    by = instructions.between(replay, clock - instructions.LONGEST, clock)[-1]
-    cycle = (clock - machine._first_clock) // machine._clocks_per_cycle
+    frame = replay.player.frames_begun if line else replay.player.frames + 1
+    by = instructions.between(target, replay, clock - instructions.LONGEST, clock)[-1]
+    cycle = target.harness.cycle_at(clock)
     return clock, Write(int(signals["cpu.bus__w_data"][0]), frame, line, x, cycle, by)

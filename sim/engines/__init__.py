@@ -3,12 +3,14 @@
 from contextlib import suppress
 
 from ..errors import InputError
-from .base import Design, Engine, MemoryInfo, SignalInfo
+from .base import Design, Engine, Factory, Hints, MemoryInfo, SignalInfo
 
 __all__ = [
     "ENGINES",
     "Design",
     "Engine",
+    "Factory",
+    "Hints",
     "MemoryInfo",
     "SignalInfo",
     "available",

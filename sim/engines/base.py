@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import pkgutil
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -31,6 +32,18 @@ class Hints(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Factory:
+    """Makes a component by calling what `module:name` names, which is imported only then."""
+
+    name: str
+    arguments: tuple[str | int, ...] = ()
+
+    def __call__(self) -> wiring.Component:
+        component: wiring.Component = pkgutil.resolve_name(self.name)(*self.arguments)
+        return component
+
+
+@dataclass(frozen=True)
 class Design:
     """A component to simulate, with one clock domain, `sync`.
 
@@ -39,16 +52,14 @@ class Design:
 
     Attributes:
         name: Names the cache entry and the trace's top scope.
-        build: Makes the component. A compiled engine calls it only when its cache misses.
-        sources: The files and folders of Python that determine the component. With none, it is
-            built every time, and only its compilation is cached.
+        build: Makes the component. A compiled engine calls a `Factory` only when a file behind
+            it has changed. It calls any other function every time, and caches the compilation.
         root: A submodule whose name is left off the names of signals and memories, so that a
             machine inside a test fixture has `cpu.a` rather than `machine.cpu.a`.
     """
 
     name: str
     build: Callable[[], wiring.Component]
-    sources: tuple[Path, ...] = ()
     root: str = ""
     hints: Hints = Hints()
 

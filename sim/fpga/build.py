@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from colorclock.hdl.boards.board import Board, Top
-from colorclock.roms.cache import fingerprint, folder, write_atomically
+from colorclock.sim import cache, tools
+from colorclock.sim.errors import InputError
+from colorclock.sim.files import write_atomically
 
-from ..engines import cache
-from ..engines.compiler import identity
-from ..errors import InputError
-from . import design, report, tools
+from . import design, report, toolchain
 from .catalog import BoardInfo
 from .design import Loaded
 from .report import Report
@@ -56,14 +55,14 @@ class Build:
         self._platform = design.platform_for(board)
         # The ULX3S's platform asks for its programmer too.
         names = self._platform.required_tools[: len(_STAGES)]
-        self._tools = {name: tools.find(name) for name in names}
+        self._tools = {name: toolchain.find(name) for name in names}
 
     def run(self) -> Report:
         """Write the bitstream and its report. A build that fails leaves the old ones."""
         log.info("Elaborating %s for the %s", self._loaded.program.name, self._board.name)
         plan = plan_for(self._loaded, self._platform)
-        versions = [identity([path]) for path in self._tools.values()]
-        key = fingerprint([Path(__file__).parent], plan.digest().hex(), *versions)
+        versions = [tools.identity([path]) for path in self._tools.values()]
+        key = cache.fingerprint([Path(__file__).parent], plan.digest().hex(), *versions)
         built = cache.entry(f"bitstream-{key}", lambda entry: self._execute(plan, entry))
 
         result = replace(Report.loads((built / REPORT).read_bytes()), bitstream=self.bitstream.name)
@@ -123,14 +122,13 @@ class Build:
         if done.returncode:
             logs = self._keep_logs(work, done.stdout)
             if not tool.name.startswith("yowasp") and name != "gowin_pack":
-                logs += (
-                    f". To try PyPI's instead, set {tools.variable(name)}={tools.packaged(name)}"
-                )
+                setting = f"{toolchain.variable(name)}={toolchain.packaged(name)}"
+                logs += f". To try PyPI's instead, set {setting}"
             raise InputError(f"{tool.name} failed: {tools.complaint(done)}\n{logs}")
 
     def _keep_logs(self, work: Path, last_words: str) -> str:
         logs = [work / f"{_TOP}.{suffix}" for suffix in ("rpt", "tim")]
-        kept = folder("logs") / f"{self._board.name}.log"
+        kept = cache.folder("logs") / f"{self._board.name}.log"
         texts = [file.read_bytes() for file in logs if file.exists()]
         write_atomically(kept, b"".join(texts) + last_words.encode())
         return f"The tools' logs are in {kept}"

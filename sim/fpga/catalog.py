@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ..errors import InputError
+from colorclock.sim.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,11 @@ import importlib
 from amaranth.back import verilog
 from amaranth.lib import wiring
 
-from .. import programs
-from ..errors import InputError
-from ..programs import Options
+from colorclock.sim.errors import InputError
+from colorclock.sim.loading import programs
+from colorclock.sim.loading.programs import Options
+from colorclock.sim.machines.registry import MACHINES
+
 from . import design
 
 # The package of `colorclock.hdl` and the class. In lower case, the class names the Verilog module.
@@ -20,8 +22,6 @@ CHIPS = {
     "pokey": ("pokey", "Pokey"),
     "pia": ("pia", "Pia"),
 }
-# With the program that each holds unless it is given another.
-MACHINES = {"2600": "threes", "800xl": "basic"}
 _ALIASES = {"cpu": "6502", "cpu6502": "6502", "atari2600": "2600", "atari800xl": "800xl"}
 
 # Yosys writes correct Verilog in a style that these warnings are about.
@@ -42,13 +42,13 @@ def component(name: str, program: str | None, options: Options) -> wiring.Compon
         names = ", ".join([*CHIPS, *MACHINES])
         raise InputError(f"there is no chip or machine {name[:40]!r}; use {names}")
 
-    loaded = design.load(programs.find(program or MACHINES[part]), options)
-    if loaded.machine_name != part:
+    loaded = design.load(programs.find(program or MACHINES[part].default_program), options)
+    if loaded.spec.key != part:
         raise InputError(
-            f"{loaded.program.origin} is for the {loaded.machine_name}, not the {part}; "
+            f"{loaded.program.origin} is for the {loaded.spec.key}, not the {part}; "
             "name that machine, or another --program"
         )
-    return loaded.machine()
+    return loaded.hardware.machine()
 
 
 def convert(part: wiring.Component) -> str:

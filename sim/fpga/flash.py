@@ -3,8 +3,10 @@
 import logging
 from pathlib import Path
 
-from ..errors import InputError
-from . import tools
+from colorclock.sim import tools
+from colorclock.sim.errors import InputError
+
+from . import toolchain
 from .catalog import BoardInfo
 
 log = logging.getLogger("colorclock")
@@ -28,7 +30,7 @@ class Programmer:
         self._board = board
         self.target = target or ("sram" if board.loads_sram else "flash")
         cure = "install it (Debian, Homebrew and conda-forge call it openfpgaloader)"
-        self._command = [tools.find("openFPGALoader", cure), "-b", board.loader]
+        self._command = [toolchain.find("openFPGALoader", cure), "-b", board.loader]
 
         done = tools.run([*self._command, "--detect"])
         if done.returncode:

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
-from ..errors import InputError
+from colorclock.sim.errors import InputError
+
 from .catalog import BoardInfo
 
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..machine import Machine
-from .bench import Bench
+from colorclock.sim.testbench.bench import Bench
+from colorclock.sim.testbench.machine import Machine
 
 PLACES = TRIES = 5
 FIGURES = "1234567"

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from itertools import permutations
 
-from ..machine import Machine
-from .bench import Bench, CheckFailed
+from colorclock.sim.testbench.bench import Bench, CheckFailed
+from colorclock.sim.testbench.machine import Machine
+
 from .maxtermind_screen import COLOURS, GUESSES, PEGS, Row, Screen, Series
 
 NO_PEGS: Series = (None,) * PEGS

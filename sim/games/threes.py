@@ -6,7 +6,8 @@ what the RAM showed before and after each move.
 
 from collections.abc import Sequence
 
-from .bench import Bench
+from colorclock.sim.testbench.bench import Bench
+
 from .tiles.player import Move, Player
 from .tiles.rules import COLON, DIGIT, DOT, EMPTY, LINES, Threes, roomiest, tightest
 

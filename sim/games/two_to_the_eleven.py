@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from .bench import Bench
+from colorclock.sim.testbench.bench import Bench
+
 from .tiles.player import Move, Player
 from .tiles.rules import DIGIT, EMPTY, LINES, TwoToTheEleven, roomiest, tightest
 

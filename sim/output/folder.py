@@ -9,9 +9,8 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from colorclock.roms.cache import write_atomically
-
-from ..errors import InputError
+from colorclock.sim.errors import InputError
+from colorclock.sim.files import write_atomically
 
 RECORD = "run.json"
 _JOURNAL = ".journal"

@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass, field
 
-from ..debug.animation import MAX_FRAMES
-from ..errors import InputError
-from ..events import Event
-from ..machine import Machine
-from ..script import Script
-from ..when import Span, When
+from colorclock.sim.debug.animation import MAX_FRAMES
+from colorclock.sim.errors import InputError
+from colorclock.sim.harness.events import Event
+from colorclock.sim.harness.script import Script
+from colorclock.sim.harness.when import Span, When
+from colorclock.sim.machines.target import Target
 
 _TRIGGER = re.compile(
     r"\s*(?:(?P<kind>pc|write)\s*:(?P<place>.+)|beam\s*:\s*(\d{1,4})\s*,\s*(\d{1,4})\s*)",
@@ -24,16 +24,16 @@ class Trigger:
     before: int
     after: int
 
-    def event(self, machine: Machine) -> Event:
+    def event(self, target: Target) -> Event:
         if not (match := _TRIGGER.fullmatch(self.text)):
             raise InputError(
                 f"{self.text[:40]!r} is no trigger; write pc:LABEL, write:PLACE or beam:LINE,CLOCK"
             )
         if not match["kind"]:
-            return machine._event(beam=(int(match[3]), int(match[4])))
+            return target.beam_event(int(match[3]), int(match[4]))
         place = match["place"].strip()
         is_fetch = match["kind"].lower() == "pc"
-        return machine._event(label=place) if is_fetch else machine._event(write=place)
+        return target.fetch_event(place) if is_fetch else target.write_event(place)
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Plan:
     """
     Attributes:
         vcd: A window, True for the last frame, or False. With a trigger, the window is searched.
-        films: The frames for each animation, by its file's name.
+        animations: The frames for each animation, by its file's name.
     """
 
     frames: int | None = None
@@ -53,13 +53,13 @@ class Plan:
     fst: bool = False
     beam_maps: bool = False
     logs: bool = False
-    films: dict[str, Span] = field(default_factory=dict)
+    animations: dict[str, Span] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for when in self.moments:
             if self.frames and not when.is_cycle and when.number > self.frames:
                 raise InputError(f"frame {when} is past --frames {self.frames}; raise --frames")
-        for span in self.films.values():
+        for span in self.animations.values():
             if span.first.is_cycle or span.last.is_cycle:
                 raise InputError(f"an animation takes frames, not {span}; write it like 60-120")
             if span.last.number - span.first.number >= MAX_FRAMES:
@@ -68,7 +68,7 @@ class Plan:
     @property
     def moments(self) -> list[When]:
         """Those that dumps, animations and the trace need."""
-        spans = [*self.dumps, *self.films.values()]
+        spans = [*self.dumps, *self.animations.values()]
         spans += [self.vcd] if isinstance(self.vcd, Span) else []
         return [when for span in spans for when in (span.first, span.last)]
 

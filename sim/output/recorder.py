@@ -6,13 +6,15 @@ from collections.abc import Callable, Iterable
 from itertools import count
 from pathlib import PurePath
 
-from ..debug import instructions
-from ..debug.animation import Film
-from ..frame import Frame, npy, png
-from ..machine import Machine
+from colorclock.sim.debug.animation import Animation
+from colorclock.sim.debug.instructions import in_last_frame, log
+from colorclock.sim.harness.dumps import npy, png
+from colorclock.sim.harness.raster import Raster
+from colorclock.sim.harness.speaker import Speaker, WavFile
+from colorclock.sim.machines.target import Target
+
 from .folder import RECORD, Folder
 from .plan import Plan
-from .speaker import Speaker, WavFile
 
 FORMAT = 1
 AUDIO = "audio.wav"
@@ -20,59 +22,61 @@ _DISKS = (".atr", ".xfd")  # they hold a user's work, so a later run does not sw
 
 
 class Recorder:
-    """Follows a machine from cycle 0, and dumps and films the frames that a plan asks for.
+    """Follows a machine from cycle 0, and dumps and animates the frames that a plan asks for.
 
     Frames that are run again after a snapshot is restored are not recorded twice.
     """
 
-    def __init__(self, machine: Machine, folder: Folder, plan: Plan, dumps: Iterable[int]) -> None:
+    def __init__(self, target: Target, folder: Folder, plan: Plan, dumps: Iterable[int]) -> None:
         """`dumps` are those that are known already, so that a file in their way is found now."""
-        self._machine, self._folder, self._plan = machine, folder, plan
+        self._target, self._folder, self._plan = target, folder, plan
+        harness = target.harness
         self._makers: dict[str, Callable[[], bytes]] = {
-            "frame_{}.png": lambda: png(machine.frame.picture()),
-            "frame_{}.npy": lambda: npy(machine.frame.pixels),
-            "ram_{}.npy": lambda: npy(machine.ram),
+            "frame_{}.png": lambda: png(harness.frame.picture()),
+            "frame_{}.npy": lambda: npy(harness.frame.pixels),
+            "ram_{}.npy": lambda: npy(harness.driver.ram),
         }
-        if machine.name == "800XL":
-            self._makers["screen_{}.txt"] = lambda: str(machine.frame.text).encode()
+        if target.spec.has_text:
+            self._makers["screen_{}.txt"] = lambda: str(harness.frame.text).encode()
         if plan.logs:
-            self._makers["log_{}.txt"] = lambda: instructions.log(machine.instructions()).encode()
+            self._makers["log_{}.txt"] = lambda: log(in_last_frame(target)).encode()
         if plan.beam_maps:
-            from ..debug.beam_map import draw
+            from colorclock.sim.debug.beam_map import draw
 
-            self._makers["beam_{}.png"] = lambda: draw(machine)
-        folder.require([RECORD, *plan.films])
+            self._makers["beam_{}.png"] = lambda: draw(target)
+        folder.require([RECORD, *plan.animations])
         folder.require(pattern.format(number) for number in dumps for pattern in self._makers)
 
         self._dumped = 0
-        self._films = {name: Film(name) for name in plan.films}
+        self._animations = {name: Animation(name) for name in plan.animations}
         self._cycles, self._lines = array("q"), array("H")
-        self._audio = WavFile(folder.draft(AUDIO), Speaker(machine._tv.clock_hz, machine._loudest))
-        machine._listeners.append(self._note)
+        speaker = Speaker(harness.tv.clock_hz, target.spec.loudest)
+        self._audio = WavFile(folder.draft(AUDIO), speaker)
+        harness.listeners.append(self._note)
 
     def dump(self) -> None:
         """Write the files of the frame that has just ended."""
-        if (number := self._machine.frames) != self._dumped:
+        if (number := self._target.harness.frames) != self._dumped:
             for pattern, make in self._makers.items():
                 self._folder.write(pattern.format(number), make())
             self._dumped = number
 
     def finish(self, **facts: object) -> None:
         """Complete every file, and add these facts to `run.json`."""
-        machine, folder = self._machine, self._folder
+        target, folder = self._target, self._folder
         self._audio.close()
         folder.publish(AUDIO)
-        for name, content in machine._written_media().items():
+        for name, content in target.harness.driver.written_media().items():
             folder.write(self._free_name(name), content)
-        for name, film in self._films.items():
-            if film.frames:
-                folder.write(name, film.encode())
+        for name, animation in self._animations.items():
+            if animation.frames:
+                folder.write(name, animation.encode())
         head = {
             "format": FORMAT,
-            "program": machine._program.name,
-            "machine": machine.name.lower(),
-            "tv": machine._tv.name,
-            "engine": machine._options.engine,
+            "program": target.program.name,
+            "machine": target.spec.key,
+            "tv": target.harness.tv.name,
+            "engine": target.options.engine,
             **facts,
             "files": folder.sweep(keep=_DISKS),
         }
@@ -91,16 +95,16 @@ class Recorder:
         self._audio.close()
         self._folder.draft(AUDIO).unlink()
 
-    def _note(self, frame: Frame) -> None:
+    def _note(self, frame: Raster) -> None:
         if frame.number <= len(self._cycles):
             return
         start = self._cycles[-1] if self._cycles else 0
         self._lines.append(frame.lines)
         self._cycles.append(frame.cycle)
         self._audio.feed(frame.sound)
-        for name, span in self._plan.films.items():
+        for name, span in self._plan.animations.items():
             if span.meets(frame.number, start, frame.cycle):
-                self._films[name].add(frame)
+                self._animations[name].add(frame)
         if any(span.meets(frame.number, start, frame.cycle) for span in self._plan.dumps):
             self.dump()
 

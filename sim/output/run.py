@@ -1,6 +1,5 @@
 """A whole run, from cycle 0 to its files."""
 
-import importlib
 import logging
 import signal
 import threading
@@ -9,12 +8,16 @@ from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
-from ..debug import trace
-from ..errors import InputError
-from ..events import Event
-from ..games.bench import Bench, CheckFailed
-from ..machine import Machine
-from ..when import Span, When
+from colorclock.sim.debug import trace
+from colorclock.sim.debug.trace import Window
+from colorclock.sim.errors import InputError
+from colorclock.sim.harness.events import Event
+from colorclock.sim.harness.television import CLOCKS_PER_LINE
+from colorclock.sim.harness.when import Span, When
+from colorclock.sim.machines.target import Target
+from colorclock.sim.testbench.bench import Bench, CheckFailed, Testbench
+from colorclock.sim.testbench.machine import Machine
+
 from .folder import Folder
 from .plan import Plan, Trigger
 from .recorder import Recorder
@@ -34,56 +37,58 @@ class NeverFired(InputError):
 class Run:
     """Everything is checked on construction, before any long work."""
 
-    def __init__(self, machine: Machine, plan: Plan, out: Path) -> None:
-        self.machine, self._plan = machine, plan
-        plan.script.plan(machine)
-        trace.select(machine, plan.signals)
-        self._event = plan.trigger.event(machine) if plan.trigger else None
+    def __init__(self, target: Target, plan: Plan, out: Path) -> None:
+        self._target, self._plan = target, plan
+        self._harness = harness = target.harness
+        harness.stimulate(plan.script.schedule(target.spec.controls))
+        trace.select(target.signals, plan.signals)
+        self._event = plan.trigger.event(target) if plan.trigger else None
         if plan.fst:
             trace.fst_converter()
-        longest = machine._longest_frame // machine._clocks_per_cycle
+        longest = harness.driver.longest_frame // harness.clocks_per_cycle
         for when in plan.moments:
             if when.is_cycle and plan.frames and when.number > plan.frames * longest:
                 raise InputError(f"cycle {when} is past --frames {plan.frames}; raise --frames")
 
-        self.folder = Folder(out, machine._input_files())
+        self.folder = Folder(out, target.input_files)
         self.tracer = None
         if plan.vcd:
             file = "trace.fst" if plan.fst else "trace.vcd"
-            self.tracer = Tracer(machine, self.folder, plan.signals, file)
+            self.tracer = Tracer(target, self.folder, plan.signals, file)
             if plan.trigger:
                 cycles = plan.trigger.before + plan.trigger.after
-                self.tracer.announce(cycles * machine._clocks_per_cycle)
+                self.tracer.announce(cycles * harness.clocks_per_cycle)
             elif isinstance(plan.vcd, Span):
-                self.tracer.announce(clocks_in(plan.vcd, machine))
-        self._recorder = Recorder(machine, self.folder, plan, islice(self._known_dumps(), 1000))
+                self.tracer.announce(clocks_in(plan.vcd, harness))
+        self._recorder = Recorder(target, self.folder, plan, islice(self._known_dumps(), 1000))
         self._checked: list[str] = []
 
     @property
     def expected_frames(self) -> int | None:
         """A guess, for a progress bar."""
-        cycles = self.machine._tv.lines * 228 // self.machine._clocks_per_cycle
+        cycles = self._harness.tv.lines * CLOCKS_PER_LINE // self._harness.clocks_per_cycle
         ends = [w.number // cycles + 1 if w.is_cycle else w.number for w in self._plan.moments]
         return self._plan.last_frame or max(ends, default=None)
 
-    def execute(self, report: Callable[[str], None] = lambda line: None) -> None:
-        """Run, telling `report` of each check of a game's testbench, and of the trigger.
+    def execute(self, report: Callable[[str], None], testbench: Testbench | None = None) -> None:
+        """Follow the plan, or play the testbench if the plan is open.
 
+        `report` is told of each check of the testbench, and of the trigger.
         After Ctrl-C or a failed check, the files are valid as far as the run got.
         """
         recorder = self._recorder
         try:
-            bundled = self.machine._program.bundled
-            if bundled and bundled.testbench and self._plan.is_open:
-                bench = Bench(self.machine, recorder.dump, lambda claim: report(f"ok: {claim}"))
-                self._play(bundled.testbench, bench)
+            if testbench and self._plan.is_open:
+                machine = Machine(self._target)
+                bench = Bench(machine, recorder.dump, lambda claim: report(f"ok: {claim}"))
+                self._play(testbench, bench)
             else:
                 self._follow_plan(report)
             if not self._plan.dumps:
                 recorder.dump()
         except (KeyboardInterrupt, CheckFailed, NeverFired) as cause:
             with _uninterrupted():
-                if isinstance(cause, CheckFailed) and self.machine.frames:
+                if isinstance(cause, CheckFailed) and self._harness.frames:
                     recorder.dump()
                 recorder.finish(complete=False, checked=self._checked)
             raise
@@ -93,13 +98,13 @@ class Run:
         with _uninterrupted():
             recorder.finish(complete=True, checked=self._checked)
 
-    def _play(self, testbench: str, bench: Bench) -> None:
+    def _play(self, testbench: Testbench, bench: Bench) -> None:
         self._checked = bench.checked
-        importlib.import_module(f"..games.{testbench}", __package__).play(bench)
-        self._end_with(self.machine.frames + 1)
+        testbench(bench)
+        self._end_with(self._harness.frames + 1)
 
     def _follow_plan(self, report: Callable[[str], None]) -> None:
-        machine, plan = self.machine, self._plan
+        harness, plan = self._harness, self._plan
         fired = True
         if plan.trigger and self._event:
             fired = self._trace_event(plan.trigger, self._event, report)
@@ -107,53 +112,53 @@ class Run:
             self.tracer.trace(plan.vcd, plan.last_frame)
         self._end_with(plan.last_frame or self._find_last_frame())
         for span in plan.dumps:
-            if span.first.is_cycle and span.first.number >= machine.cycle:
-                log.warning(f"the run ended at cycle {machine.cycle}, before --dump {span}")
+            if span.first.is_cycle and span.first.number >= harness.cycle:
+                log.warning(f"the run ended at cycle {harness.cycle}, before --dump {span}")
         if self._event and not fired:
             window = isinstance(plan.vcd, Span)
-            searched = f"in {plan.vcd}" if window else f"in {machine.frames} frames"
+            searched = f"in {plan.vcd}" if window else f"in {harness.frames} frames"
             raise NeverFired(
                 f"{self._event.description} did not happen {searched}, so there is no trace; "
                 f"{'widen --vcd' if window else 'raise --frames'}, or check the inputs"
             )
 
     def _trace_event(self, trigger: Trigger, event: Event, report: Callable[[str], None]) -> bool:
-        machine, plan = self.machine, self._plan
+        harness, plan = self._harness, self._plan
         ends = [When(plan.last_frame)] if plan.last_frame else []
         if isinstance(plan.vcd, Span):
-            machine._run_to(plan.vcd.start, plan.last_frame)
+            harness.run_to(plan.vcd.start, plan.last_frame)
             ends.append(plan.vcd.end)
-        if not machine._run_to_event(event, *ends or [When(FRAMES_FOR_TRIGGER)]):
+        if not harness.run_to_event(event, *ends or [When(FRAMES_FOR_TRIGGER)]):
             return False
         assert self.tracer
-        clock, steps = machine._engine.clock, machine._clocks_per_cycle
-        frame = machine.frames + bool(machine._filled)
-        report(f"trigger: {event.description}, in frame {frame}, at cycle {machine.cycle}")
+        clock, steps = harness.engine.clock, harness.clocks_per_cycle
+        frame = harness.frames_begun
+        report(f"trigger: {event.description}, in frame {frame}, at cycle {harness.cycle}")
         start, end = clock - trigger.before * steps, clock + trigger.after * steps
-        self.tracer.trace_again(min(start, clock - 1), end, marker=clock - 1)
+        self.tracer.retrace(Window(min(start, clock - 1), end, marker=clock - 1))
         return True
 
     def _end_with(self, frame: int) -> None:
-        machine = self.machine
+        harness = self._harness
         if self.tracer and self._plan.vcd is True and not self._plan.trigger:
-            if machine.frames < frame:
+            if harness.frames < frame:
                 self.tracer.trace(Span(When(frame), When(frame)))
             else:
-                self.tracer.trace_again(*machine._frame_clocks())
-        machine._run_to(When(frame))
+                self.tracer.retrace(Window(*harness.frame_clocks))
+        harness.run_to(When(frame))
 
     def _find_last_frame(self) -> int:
         """Which frame holds a cycle is known only once that frame has ended, so this may run it."""
-        machine, moments = self.machine, self._plan.moments
+        harness, moments = self._harness, self._plan.moments
         if not moments and not self._plan.trigger:
-            while machine._hands.has_plans:
-                machine.run(frames=1)
-            return max(DEFAULT_FRAMES, machine.frames + FRAMES_AFTER_INPUT)
+            while harness.inputs.has_plans:
+                harness.run(frames=1)
+            return max(DEFAULT_FRAMES, harness.frames + FRAMES_AFTER_INPUT)
         cycle = max((when.number for when in moments if when.is_cycle), default=-1)
-        while machine.cycle <= cycle:
-            machine.run(frames=1)
+        while harness.cycle <= cycle:
+            harness.run(frames=1)
         frames = [when.number for when in moments if not when.is_cycle]
-        return max([*frames, machine.frames + bool(machine._filled)])
+        return max([*frames, harness.frames_begun])
 
     def _known_dumps(self) -> Iterator[int]:
         for span in self._plan.dumps:

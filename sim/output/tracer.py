@@ -4,15 +4,17 @@ import logging
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
-from .. import files
-from ..debug import trace
-from ..debug.explain import clock_of
-from ..debug.replay import Replay
-from ..errors import InputError
-from ..machine import Machine
-from ..when import Span, When
-from . import layouts
+from colorclock.sim import files
+from colorclock.sim.debug import layouts, trace
+from colorclock.sim.debug.trace import Window
+from colorclock.sim.errors import InputError
+from colorclock.sim.harness.harness import Harness
+from colorclock.sim.harness.television import CLOCKS_PER_LINE
+from colorclock.sim.harness.when import Span, When
+from colorclock.sim.machines.target import Target
+
 from .folder import Folder
 
 log = logging.getLogger("colorclock")
@@ -27,13 +29,13 @@ class Tracer:
 
     def __init__(
         self,
-        machine: Machine,
+        target: Target,
         folder: Folder,
         patterns: Sequence[str] | None = None,
         file: str = "trace.vcd",
     ) -> None:
-        self._machine, self._folder, self.file = machine, folder, file
-        self._names = trace.select(machine, patterns)
+        self._target, self._folder, self.file = target, folder, file
+        self._names = trace.select(target.signals, patterns)
         self.path = folder.path / file
         self._stem = file.rpartition(".")[0]
         folder.require([file, self._stem + layouts.GTKWAVE, self._stem + layouts.SURFER])
@@ -52,31 +54,23 @@ class Tracer:
 
     def trace(self, span: Span, deadline: int | None = None) -> None:
         """Run to a window and through it, but not past the end of frame `deadline`."""
-        if not self._machine._run_to(span.start, deadline):
+        harness = self._target.harness
+        if not harness.run_to(span.start, deadline):
             log.warning(f"the run ended before {span.first}, so there is no trace")
             return
-        with self.tracing():
-            self._machine._run_to(span.end, deadline)
+        with self._draft() as path, trace.tracing(self._target, path, self._names):
+            harness.run_to(span.end, deadline)
 
-    def trace_again(self, start: int, end: int, marker: int | None = None) -> None:
-        """Trace from one clock up to another by replay, which may run on into the future."""
-        replay = Replay(self._machine)
-        replay.seek(start)
-        with self.tracing(replay.player, marker=marker):
-            replay.run_to(end)
-
-    def trace_pixel(self, x: int, y: int) -> None:
-        """Trace two lines before a pixel of the last frame, and one after it."""
-        clock = clock_of(self._machine, x, y)
-        self.trace_again(clock - 2 * 228, clock + 228, marker=clock)
+    def retrace(self, window: Window) -> None:
+        with self._draft(window.marker) as path:
+            trace.retrace(self._target, path, self._names, window)
 
     @contextmanager
-    def tracing(self, player: Machine | None = None, marker: int | None = None) -> Iterator[None]:
+    def _draft(self, marker: int | None = None) -> Iterator[Path]:
         """If the `with` is interrupted, the trace is kept as far as it got."""
         draft = self._folder.draft(self.file)
         try:
-            with trace.tracing(player or self._machine, draft, self._names):
-                yield
+            yield draft
         except KeyboardInterrupt:
             if draft.exists():
                 self._publish(marker)
@@ -88,16 +82,16 @@ class Tracer:
 
     def _publish(self, marker: int | None) -> None:
         self._folder.publish(self.file)
-        texts = layouts.for_trace(self._machine, self._names, self.file, marker)
+        texts = layouts.for_trace(self._target, self._names, self.file, marker)
         for suffix, text in texts.items():
             self._folder.write(self._stem + suffix, text.encode())
 
 
-def clocks_in(span: Span, machine: Machine) -> int:
+def clocks_in(span: Span, harness: Harness) -> int:
     """As it would be with frames of the standard length."""
 
     def clock(when: When) -> int:
-        unit = machine._clocks_per_cycle if when.is_cycle else machine._tv.lines * 228
+        unit = harness.clocks_per_cycle if when.is_cycle else harness.tv.lines * CLOCKS_PER_LINE
         return when.number * unit
 
     return clock(span.end) - clock(span.start)

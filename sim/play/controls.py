@@ -1,57 +1,25 @@
 """The host's keyboard and gamepads as a machine's controls."""
 
 from collections import deque
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TypeVar
 
 import pygame
 from pygame.joystick import JoystickType
 
-from ..errors import InputError
-from ..hands import Controls
-from ..keyboard import keys_for
+from colorclock.sim.errors import InputError
+from colorclock.sim.harness.controls import Controls, ControlSet
+from colorclock.sim.machines.spec import HostKeys
 
 _ARROWS = {pygame.K_UP: "up", pygame.K_DOWN: "down", pygame.K_LEFT: "left", pygame.K_RIGHT: "right"}
 _STICK = {**_ARROWS, pygame.K_LALT: "fire", pygame.K_RCTRL: "fire"}
-# The console's keys are where Stella and atari800 have them.
-_VCS = {
-    **_STICK,
-    pygame.K_SPACE: "fire",
-    pygame.K_LCTRL: "fire",
-    pygame.K_w: "p1up",
-    pygame.K_s: "p1down",
-    pygame.K_a: "p1left",
-    pygame.K_d: "p1right",
-    pygame.K_f: "p1fire",
-    pygame.K_F1: "select",
-    pygame.K_F2: "reset",
-}
-_VCS_TOGGLES = {pygame.K_F3: "bw", pygame.K_F5: "p0hard", pygame.K_F6: "p1hard"}
-_XL = {
-    **_STICK,
-    pygame.K_F2: "option",
-    pygame.K_F3: "select",
-    pygame.K_F4: "start",
-    pygame.K_F5: "reset",
-    pygame.K_F7: "break",
-}
-_XL_KEYS = {
-    pygame.K_RETURN: {"key_return"},
-    pygame.K_KP_ENTER: {"key_return"},
-    pygame.K_BACKSPACE: {"key_delete"},
-    pygame.K_TAB: {"key_tab"},
-    pygame.K_ESCAPE: {"key_escape"},
-    pygame.K_CAPSLOCK: {"key_caps"},
-    pygame.K_BACKQUOTE: {"key_inverse"},
-    pygame.K_F6: {"key_help"},
-    pygame.K_DELETE: {"key_delete", "control"},
-    pygame.K_INSERT: {"key_greater", "control"},
-    pygame.K_HOME: {"key_less", "shift"},
-}
-_CURSOR = {"up": "key_minus", "down": "key_equals", "left": "key_plus", "right": "key_asterisk"}
-_PAD_BUTTONS = {6: ("select", "select"), 7: ("reset", "start")}  # on the 2600, on the 800XL
 
 _SHORTEST_PRESS = 2  # frames, so that a program that looks once a frame sees a tap
 _PAUSE, _PAUSE_BEFORE_SAME_KEY = 1, 4  # for POKEY's debounce, and for the OS's
+
+
+Meaning = TypeVar("Meaning")
 
 
 @dataclass
@@ -65,8 +33,11 @@ class _Press:
 class HostControls:
     """Feed it events, and ask once a frame what is down."""
 
-    def __init__(self, has_keyboard: bool) -> None:
-        self._has_keyboard = has_keyboard
+    def __init__(self, controls: ControlSet, keys: HostKeys) -> None:
+        self._typing, self._pad_buttons = controls.typing, keys.pad_buttons
+        self._switch_keys = _STICK | _by_code(keys.switches)
+        self._toggle_keys = _by_code(keys.toggles)
+        self._special_keys, self._cursor_keys = _by_code(keys.keys), _by_code(keys.cursor)
         self._switches: list[_Press] = []
         self._typed: deque[_Press] = deque()  # the Atari sees one key at a time
         self._last_typed: Controls = frozenset()
@@ -99,13 +70,30 @@ class HostControls:
         return frozenset(down)
 
     def _press(self, event: pygame.event.Event) -> None:
-        switches = _XL if self._has_keyboard else _VCS
-        if self._has_keyboard and (keys := _atari_keys(event)):
+        if keys := self._keyboard_keys(event):
             self._typed.append(_Press(event.key, keys))
-        elif event.key in switches:
-            self._switches.append(_Press(event.key, frozenset({switches[event.key]})))
-        elif not self._has_keyboard and event.key in _VCS_TOGGLES:
-            self._toggled ^= {_VCS_TOGGLES[event.key]}
+        elif event.key in self._switch_keys:
+            self._switches.append(_Press(event.key, frozenset({self._switch_keys[event.key]})))
+        elif event.key in self._toggle_keys:
+            self._toggled ^= {self._toggle_keys[event.key]}
+
+    def _keyboard_keys(self, event: pygame.event.Event) -> Controls:
+        """Keys go by the character that they type, so that any layout works."""
+        if self._typing is None:
+            return frozenset()
+        shift = {"shift"} if event.mod & pygame.KMOD_SHIFT else set()
+        control = {"control"} if event.mod & pygame.KMOD_LCTRL else set()
+        if event.key in self._cursor_keys:
+            return self._cursor_keys[event.key] if control else frozenset()
+        if event.key in self._special_keys:
+            return self._special_keys[event.key] | shift | control
+        character = chr(event.key) if control and event.key < 128 else event.unicode
+        try:
+            strokes = self._typing(character) if len(character) == 1 else ()
+        except InputError:
+            return frozenset()
+        shift = shift if character.isalpha() else set()
+        return strokes[0] | control | shift if strokes else frozenset()
 
     def _next_key(self) -> Controls:
         if self._typed:
@@ -126,20 +114,9 @@ class HostControls:
         buttons = {button for button in range(pad.get_numbuttons()) if pad.get_button(button)}
         stick = {"up": up > 0, "down": up < 0, "left": x < 0, "right": x > 0}
         stick["fire"] = bool(buttons & {0, 1, 2, 3})
-        console = {_PAD_BUTTONS[button][self._has_keyboard] for button in buttons & {*_PAD_BUTTONS}}
+        console = {name for button, name in self._pad_buttons.items() if button in buttons}
         return {prefix + name for name, is_on in stick.items() if is_on} | console
 
 
-def _atari_keys(event: pygame.event.Event) -> Controls:
-    """Keys go by the character that they type, so that any layout works."""
-    shift = {"shift"} if event.mod & pygame.KMOD_SHIFT else set()
-    control = {"control"} if event.mod & pygame.KMOD_LCTRL else set()
-    if event.key in _ARROWS:
-        return frozenset({_CURSOR[_ARROWS[event.key]], "control"} if control else ())
-    if event.key in _XL_KEYS:
-        return frozenset(_XL_KEYS[event.key] | shift | control)
-    character = chr(event.key) if control and event.key < 128 else event.unicode
-    try:
-        return keys_for(character) | control | (shift if character.isalpha() else set())
-    except InputError:
-        return frozenset()
+def _by_code(by_name: Mapping[str, Meaning]) -> dict[int, Meaning]:
+    return {getattr(pygame, f"K_{name}"): meaning for name, meaning in by_name.items()}

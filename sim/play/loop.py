@@ -4,8 +4,9 @@ import logging
 
 import pygame
 
-from ..errors import InputError
-from ..output.speaker import Speaker
+from colorclock.sim.errors import InputError
+from colorclock.sim.harness.speaker import Speaker
+
 from .controls import HostControls
 from .pace import Pace
 from .screen import Screen, Sound
@@ -21,12 +22,12 @@ class Loop:
     """Opens the window on construction."""
 
     def __init__(self, session: Session) -> None:
-        self._session, self._machine = session, session.machine
-        tv = self._machine._tv
+        self._session, self._harness = session, session.target.harness
+        spec, tv = session.target.spec, self._harness.tv
         self._screen = Screen(tv)
-        self._sound = Sound(Speaker(tv.clock_hz, self._machine._loudest))
+        self._sound = Sound(Speaker(tv.clock_hz, spec.loudest))
         pygame.joystick.init()
-        self._controls = HostControls("key_return" in self._machine.controls)
+        self._controls = HostControls(spec.controls, spec.host_keys)
         self._pace = Pace()
         self._is_paused = self._has_warned = False
 
@@ -36,7 +37,7 @@ class Loop:
             self._step()
             while self._listen():
                 if self._is_paused:
-                    self._screen.show(self._machine.frame)
+                    self._screen.show(self._harness.frame)
                     pygame.time.wait(30)
                     self._pace.resume()
                 else:
@@ -47,10 +48,10 @@ class Loop:
 
     def _step(self) -> None:
         self._session.step(self._controls.next_frame())
-        frame = self._machine.frame
+        frame = self._harness.frame
         self._sound.play(frame)
         self._screen.show(frame)
-        self._pace.keep(len(frame.sound) / self._machine._tv.clock_hz)
+        self._pace.keep(len(frame.sound) / self._harness.tv.clock_hz)
 
     def _listen(self) -> bool:
         for event in pygame.event.get():
@@ -77,19 +78,19 @@ class Loop:
             print(f"screenshot in {self._session.screenshot()}", flush=True)
             self._pace.resume()
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == 1 and self._is_paused:
-            if pixel := self._screen.pixel_at(self._machine.frame, event.pos):
+            if pixel := self._screen.pixel_at(self._harness.frame, event.pos):
                 explanation, trace = self._session.explain(*pixel)
                 print(f"{explanation}\n\ntrace in {trace}", flush=True)
 
     def _tell_state(self) -> None:
         state = KEYS
         if self._is_paused:
-            state = f"paused after frame {self._machine.frames}; click a pixel to explain it"
+            state = f"paused after frame {self._harness.frames}; click a pixel to explain it"
         elif self._pace.speed < _TOO_SLOW:
             state = f"{self._pace.speed:.0%} of true speed"
             if not self._has_warned:
                 self._has_warned = True
                 log.warning(f"this computer is too slow for real time: the game runs at {state}")
-        title = f"{self._machine._program.name} - colorclock - {state}"
+        title = f"{self._session.target.program.name} - colorclock - {state}"
         if pygame.display.get_caption()[0] != title:
             pygame.display.set_caption(title)

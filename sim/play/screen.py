@@ -6,10 +6,10 @@ import os
 import numpy as np
 import pygame
 
-from .. import television
-from ..errors import InputError
-from ..frame import Frame
-from ..output.speaker import RATE, Speaker
+from colorclock.sim.errors import InputError
+from colorclock.sim.harness import television
+from colorclock.sim.harness.raster import Raster
+from colorclock.sim.harness.speaker import RATE, Speaker
 
 log = logging.getLogger("colorclock")
 
@@ -36,12 +36,12 @@ class Screen:
             ) from None
         self._area = pygame.Rect(0, 0, 1, 1)
 
-    def show(self, frame: Frame) -> None:
+    def show(self, frame: Raster) -> None:
         window = pygame.display.get_surface()
         assert window is not None
-        pixels = np.ascontiguousarray(frame.pixels[frame._rows_on_screen()])
+        pixels = np.ascontiguousarray(frame.pixels[frame.visible_rows])
         lines, columns = pixels.shape
-        placed = television.place(lines, columns // frame._columns_per_clock, self._tv)
+        placed = television.place(lines, columns // frame.columns_per_clock, self._tv)
         screen = pygame.Rect((0, 0), placed.screen).fit(window.get_rect())
         zoom = screen.width / placed.screen[0]
         corner, size = np.multiply(placed.corner, zoom), np.multiply(placed.size, zoom)
@@ -49,15 +49,15 @@ class Screen:
         window.fill("black")
         if lines:
             picture = pygame.image.frombytes(pixels.tobytes(), (columns, lines), "P")
-            picture.set_palette(television.palette(frame._machine, self._tv).tolist())
+            picture.set_palette(frame.palette.tolist())
             window.blit(pygame.transform.scale(picture.convert(), self._area.size), self._area)
         pygame.display.flip()
 
-    def pixel_at(self, frame: Frame, position: tuple[int, int]) -> tuple[int, int] | None:
+    def pixel_at(self, frame: Raster, position: tuple[int, int]) -> tuple[int, int] | None:
         """The column and row of `frame.pixels` that a point of the window shows."""
         if not self._area.collidepoint(position):
             return None
-        rows = range(len(frame.pixels))[frame._rows_on_screen()]
+        rows = range(len(frame.pixels))[frame.visible_rows]
         x, y = position[0] - self._area.left, position[1] - self._area.top
         column = x * frame.pixels.shape[1] // self._area.width
         return column, rows[y * len(rows) // self._area.height]
@@ -76,7 +76,7 @@ class Sound:
         except pygame.error as error:
             log.warning(f"playing without sound: {error}")
 
-    def play(self, frame: Frame) -> None:
+    def play(self, frame: Raster) -> None:
         if self._channel is None:
             return
         self._waiting = np.append(self._waiting, self._speaker.feed(frame.sound))[-_BACKLOG:]

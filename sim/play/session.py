@@ -1,73 +1,71 @@
 """A machine being played: what the player did, and what can be asked about the frame on screen."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import chain, count
 from pathlib import Path, PurePath
 
-from colorclock.roms.cache import write_atomically
-
-from .. import script
-from ..debug.explain import Explanation
-from ..hands import Controls
-from ..machine import Machine
-from ..output.folder import Folder
-from ..output.tracer import Tracer
-from ..when import When
+from colorclock.sim.debug import layouts, trace
+from colorclock.sim.debug.explain import Explanation, explain, window_around
+from colorclock.sim.debug.trace import Window
+from colorclock.sim.files import write_atomically
+from colorclock.sim.harness import script
+from colorclock.sim.harness.controls import Controls
+from colorclock.sim.harness.dumps import png
+from colorclock.sim.harness.history import Act
+from colorclock.sim.harness.when import When
+from colorclock.sim.machines.target import Target
 
 
 class Session:
     """Takes a machine at cycle 0. Files go to `out` under names that are not yet taken."""
 
-    def __init__(self, machine: Machine, out: Path) -> None:
-        self.machine, self._out = machine, out
+    def __init__(self, target: Target, out: Path) -> None:
+        self.target, self._harness, self._out = target, target.harness, out
         self._holds: list[script.Hold] = []
 
     def step(self, down: Controls) -> None:
         """Run a frame with these controls held."""
-        machine = self.machine
-        if down != machine._hands.held:
-            self._holds.append(script.Hold(When(machine.frames), tuple(sorted(down))))
-            machine.hold(*down)
-        machine.run(frames=1)
+        harness = self._harness
+        if down != harness.inputs.held:
+            self._holds.append(script.Hold(When(harness.frames), tuple(sorted(down))))
+            harness.stimulate(Act(down))
+        harness.run(frames=1)
 
     def recording(self) -> str:
-        options = self.machine._options
+        options = self.target.options
         values = {name: getattr(options, name) for name in script.SETTINGS}
         settings = {name: str(v) for name, v in values.items() if isinstance(v, str | int)}
-        origin = f"Recorded with {self.machine._program.name}."
-        return script.text_of(self._holds, settings, max(self.machine.frames, 1), origin)
+        origin = f"Recorded with {self.target.program.name}."
+        return script.text_of(self._holds, settings, max(self._harness.frames, 1), origin)
 
     def screenshot(self) -> Path:
-        path = self._new(f"frame_{self.machine.frames}.png")
-        self.machine.frame.save(path)
+        path = self._new(f"frame_{self._harness.frames}.png")
+        path.write_bytes(png(self._harness.frame.picture()))
         return path
 
     def trace(self) -> Path:
         """Trace the frame on screen."""
-        with self._tracer(f"trace_{self.machine.frames}") as tracer:
-            tracer.trace_again(*self.machine._frame_clocks())
-        return tracer.path
+        return self._trace(f"trace_{self._harness.frames}", Window(*self._harness.frame_clocks))
 
     def explain(self, x: int, y: int) -> tuple[Explanation, Path]:
         """Explain a pixel of the frame on screen, and trace its moment."""
-        explanation = self.machine.explain(x, y)
-        with self._tracer(f"pixel_{self.machine.frames}_{x}_{y}") as tracer:
-            tracer.trace_pixel(x, y)
-        return explanation, tracer.path
+        explanation, window = explain(self.target, x, y), window_around(self._harness, x, y)
+        return explanation, self._trace(f"pixel_{self._harness.frames}_{x}_{y}", window)
 
     def save_disks(self) -> list[Path]:
         paths = []
-        for name, content in self.machine._written_media().items():
+        for name, content in self._harness.driver.written_media().items():
             paths.append(self._new(name))
             write_atomically(paths[-1], content)
         return paths
 
-    @contextmanager
-    def _tracer(self, name: str) -> Iterator[Tracer]:
-        folder = Folder(self._new(name))
-        yield Tracer(self.machine, folder)
-        folder.close()
+    def _trace(self, name: str, window: Window) -> Path:
+        """Into a new folder, with its layouts."""
+        path, names = self._new(name) / "trace.vcd", trace.select(self.target.signals, None)
+        path.parent.mkdir()
+        trace.retrace(self.target, path, names, window)
+        for suffix, text in layouts.for_trace(self.target, names, path.name, window.marker).items():
+            path.with_suffix(suffix).write_bytes(text.encode())
+        return path
 
     def _new(self, name: str) -> Path:
         self._out.mkdir(parents=True, exist_ok=True)

@@ -77,7 +77,7 @@ def test_view_opens_the_viewer_that_is_installed(
     stand_in.chmod(0o755)
     monkeypatch.setenv("DISPLAY", ":99")
     monkeypatch.setattr(
-        "colorclock.sim.output.viewer.shutil",
+        "colorclock.sim.debug.viewer.shutil",
         type("shutil", (), {"which": lambda name: str(stand_in) if name == viewer else None}),
     )
     assert colorclock("run", cartridge, "--frames", 1, "--view", "--out", "a b; c").status == 0

@@ -31,7 +31,7 @@ def test_an_image_has_its_bytes_labels_and_lines(source):
     }
 
 
-def test_the_cache_follows_included_files(source):
+def test_an_image_follows_its_included_files(source):
     assemble(source)
     (source.parent / "parts/values.oph").write_text(".alias answer 43\n")
     assert assemble(source).data[1] == 43

@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import cache
 from ..base import Design
 from ..compiler import address_of, load_library
+from ..generated import generated_files
 from ..layout import Layout, bytes_for
 from ..rows import RowEngine
 
@@ -23,7 +23,7 @@ _FLAGS = ("-O1",)  # -O2 takes three times as long, for a few per cent.
 
 class NativeEngine(RowEngine):
     def __init__(self, design: Design) -> None:
-        files = cache.generated_files("native", design, _generate)
+        files = generated_files("native", design, _generate)
         super().__init__(design.name, Layout.loads(files["layout.json"]))
         places = json.loads(files["places.json"])
         self._slot_offsets: list[int | None] = places["slots"]

@@ -16,9 +16,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import cache
 from ..base import Design
 from ..compiler import address_of
+from ..generated import generated_files
 from ..layout import Layout, bytes_for
 from ..rows import RowEngine
 from .build import build_library
@@ -58,7 +58,7 @@ class _Model:
 
 class VerilatorEngine(RowEngine):
     def __init__(self, design: Design) -> None:
-        self._files = cache.generated_files("verilog", design, _export)
+        self._files = generated_files("verilog", design, _export)
         super().__init__(design.name, Layout.loads(self._files["layout.json"]))
         places = json.loads(self._files["places.json"])
         self._state: list[Variable] = places["state"]

@@ -5,15 +5,11 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
 import tempfile
 from pathlib import Path
 
-from colorclock.roms.cache import fingerprint
-
+from ... import cache, tools
 from ...errors import InputError
-from .. import cache
-from ..compiler import identity, run_tool
 
 log = logging.getLogger("colorclock")
 
@@ -47,15 +43,15 @@ def find_tools() -> tuple[str, list[str]]:
 def build_library(name: str, design: bytes, harness: bytes) -> Path:
     """The shared library of a design in one of its harnesses."""
     verilator, compiler = find_tools()
-    tools = identity([verilator]), identity(compiler), *VERILATOR_FLAGS, *CXX_FLAGS
+    setup = tools.identity([verilator]), tools.identity(compiler), *VERILATOR_FLAGS, *CXX_FLAGS
 
     def compile_one_file(folder: Path, sources: list[str], *options: str) -> None:
         """A single file reads the headers once, and lets the compiler inline across them all."""
         ask = [verilator, "--getenv", "VERILATOR_ROOT"]
-        root = Path(subprocess.run(ask, capture_output=True, text=True).stdout.strip())
+        root = Path(tools.check(ask, None, _CURE).splitlines()[-1])
         includes = [f"-I{root / 'include'}", f"-I{root / 'include' / 'vltstd'}"]
         (folder / "all.cpp").write_text("".join(f'#include "{file}"\n' for file in sources))
-        run_tool([*compiler, *CXX_FLAGS, *includes, "all.cpp", *options], folder, _CURE)
+        tools.check([*compiler, *CXX_FLAGS, *includes, "all.cpp", *options], folder, _CURE)
 
     def build_runtime(folder: Path) -> None:
         compile_one_file(folder, list(_RUNTIME), "-O1", "-c", "-o", "runtime.o")
@@ -68,8 +64,8 @@ def build_library(name: str, design: bytes, harness: bytes) -> Path:
             (work / "harness.v").write_bytes(harness)
             shutil.copy(_HARNESS, work)
             command = [verilator, *VERILATOR_FLAGS, "--Mdir", ".", "harness.v", "design.v"]
-            run_tool(command, work, _CURE)
-            runtime = cache.entry(f"verilated-{fingerprint([], *tools)}", build_runtime)
+            tools.check(command, work, _CURE)
+            runtime = cache.entry(f"verilated-{cache.fingerprint([], *setup)}", build_runtime)
             sources = sorted(file.name for file in work.glob("*.cpp"))
             cold = [file for file in sources if _RUNS_SELDOM.search(file)]
             compile_one_file(work, cold, "-O0", "-c", "-o", "cold.o")
@@ -78,5 +74,5 @@ def build_library(name: str, design: bytes, harness: bytes) -> Path:
             hot = [file for file in sources if file not in cold]
             compile_one_file(work, hot, *link, "-o", "../model.so")
 
-    key = fingerprint([_HARNESS], design.decode(), harness.decode(), *tools)
+    key = cache.fingerprint([_HARNESS], design.decode(), harness.decode(), *setup)
     return cache.entry(f"cxx-{key}", build) / "model.so"

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from colorclock import roms
+from colorclock.sim.loading import assembled
+from colorclock.sim.testbench.bench import Bench
 
-from ..bench import Bench
 from .rules import Board, Position
 from .screen import Screen
 
@@ -51,7 +51,7 @@ class Player(Generic[P]):
         self._previous: P | None = None
         self.best = 0
         self.machine = bench.machine
-        self.screen = Screen(roms.image(name))
+        self.screen = Screen(assembled.image(name))
         self.moves: list[Move] = []
         self.inputs: dict[int, tuple[str, ...]] = {}
         self.heard = False

@@ -4,7 +4,6 @@ The engines have one clock, so the machine's is an enable on the pixel clock, at
 """
 
 from fractions import Fraction
-from pathlib import Path
 
 import numpy as np
 from amaranth import Cat, DomainRenamer, EnableInserter, Module, Signal
@@ -12,14 +11,12 @@ from amaranth.lib import io, wiring
 from amaranth.lib.wiring import In, Out
 
 from colorclock.hdl.boards.board import add_system
-from colorclock.sim import programs, television
-from colorclock.sim.engines import Design, start
+from colorclock.sim.engines import Design, Factory, start
 from colorclock.sim.fpga import catalog, design
-from colorclock.sim.programs import Options
+from colorclock.sim.harness import television
+from colorclock.sim.loading import programs
+from colorclock.sim.loading.programs import Options
 from tests.hdl.boards import monitor
-
-ROOT = Path(__file__).parents[3]
-SOURCES = (ROOT / "hdl", ROOT / "roms", ROOT / "sim", Path(__file__))
 
 # A board's pins, from its maker's documents and our manual.
 ULX3S = {"rx": "M1", "sound": "B3", "resting_high": "M1 D6 B11 A10 A9 B9 A7 C11 A11 B10 C10 A8"}
@@ -102,15 +99,22 @@ class _Bench(wiring.Component):
         return m
 
 
+def bench(board, program, tv):
+    return _Bench(board, design.load(programs.find(program), Options(tv=tv)))
+
+
+def wrapper(program):
+    return design.load(programs.find(program), Options()).hardware.wrapper()
+
+
 class Rig:
     """A board with a monitor and a terminal plugged in, whose PLL has just locked."""
 
     def __init__(self, board, program, tv="ntsc"):
-        def build():
-            return _Bench(board, design.load(programs.find(program), Options(tv=tv)))
-
         name = f"{board}_{program}_{tv}".replace("-", "_")
-        self.engine = start(Design(name, build, SOURCES, root="board"))
+        self.engine = start(
+            Design(name, Factory(f"{__name__}:bench", (board, program, tv)), root="board")
+        )
         self.tv, self.is_vga, self.pins = tv, board == "icebreaker", PINS[board]
         for pin in self.pins["resting_high"].split():
             self.set(pin, 1)
@@ -121,10 +125,10 @@ class Rig:
         self.engine.set(f"pin_{pin}", level)
 
     def get(self, name):
-        return self.engine.get(f"system.cabinet.machine.{name}")
+        return self.engine.get(f"system.wrapper.machine.{name}")
 
     def load(self, memory, data):
-        self.engine.write(f"system.cabinet.machine.{memory}", 0, data)
+        self.engine.write(f"system.wrapper.machine.{memory}", 0, data)
 
     def run(self, frames):
         self.engine.run(round(frames * monitor.pixels_per_frame(self.tv)))

@@ -13,9 +13,9 @@ import pytest
 from amaranth import Fragment, Instance, Module, Signal
 from amaranth.build import DiffPairs, Subsignal
 
-from colorclock.sim import programs
 from colorclock.sim.fpga import build, catalog, design
-from colorclock.sim.programs import Options
+from colorclock.sim.loading import programs
+from colorclock.sim.loading.programs import Options
 from tests.needs import package
 
 ULX3S = [name for name in catalog.BOARDS if name.startswith("ulx3s")]

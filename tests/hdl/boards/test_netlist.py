@@ -13,10 +13,10 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from colorclock.hdl.boards.ulx3s import Ulx3s25F
-from colorclock.sim import programs
 from colorclock.sim.engines import Design, start
 from colorclock.sim.fpga import design
-from colorclock.sim.programs import Options
+from colorclock.sim.loading import programs
+from colorclock.sim.loading.programs import Options
 from tests.needs import package, program
 
 HERE = Path(__file__).parent
@@ -32,7 +32,7 @@ class Machine(wiring.Component):
 
     def __init__(self, name):
         super().__init__()
-        self.machine = design.load(programs.find(name), Options()).machine()
+        self.machine = design.load(programs.find(name), Options()).hardware.machine()
         self.ports = {In: {}, Out: {}}
         for path, member, port in self.machine.signature.flatten(self.machine):
             if path[0] not in STRAPS:

@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from colorclock import roms
 from colorclock.roms import assemble
 from colorclock.sim import boot
 from colorclock.sim.games.maxtermind_screen import Screen as MaxterMindScreen
 from colorclock.sim.games.tiles.screen import Screen as TileScreen
+from colorclock.sim.loading import assembled
 from tests.hdl.boards.rig import Rig
 
 HERE = Path(__file__).parent
@@ -98,7 +98,7 @@ def test_the_monitor_gets_every_frame_of_the_800xl(board, tv, tmp_path):
 def test_the_machine_runs_within_half_a_percent_of_its_true_speed(board, tv):
     rig = Rig(board, "threes", tv)
     rig.run(0.1)
-    x = rig.record("system.cabinet.machine.video__x", 1)
+    x = rig.record("system.wrapper.machine.video__x", 1)
     hz = np.count_nonzero(np.diff(x)) / len(x) * 27e6
     assert hz == pytest.approx({"ntsc": 3_579_545, "pal": 3_546_895}[tv], rel=0.005)
 
@@ -133,11 +133,11 @@ def test_the_icebreakers_snap_off_section_is_two_buttons_and_no_joystick():
 @pytest.mark.parametrize("board, tv", VCS_BOARDS)
 def test_threes_answers_a_button_and_the_terminal(board, tv):
     rig = Rig(board, "threes", tv)
-    image = roms.image("threes")
+    image = assembled.image("threes")
     at = image.labels["board"] - 0x80
 
     def tiles():
-        return tuple(rig.engine.read("system.cabinet.machine.riot.ram", at, 16))
+        return tuple(rig.engine.read("system.wrapper.machine.riot.ram", at, 16))
 
     rig.run(2)
     title, before = rig.watch()[0], tiles()
@@ -183,7 +183,7 @@ def test_the_sound_pins_carry_the_machines_sound(board, tv):
     rig = Rig(board, "threes", tv)
     ladder = ["E4", "D3", "C3", "B3"] if board.startswith("ulx3s") else [rig.pins["sound"]]
     rig.run(6)
-    rig.engine.start_recording(["system.cabinet.machine.audio", *(f"pin_{pin}" for pin in ladder)])
+    rig.engine.start_recording(["system.wrapper.machine.audio", *(f"pin_{pin}" for pin in ladder)])
     rig.run(2)
     level, *bits = rig.engine.stop_recording().values()
     volts = sum(bit << n for n, bit in enumerate(bits)) / (2 ** len(bits) - 1)

@@ -5,14 +5,11 @@ import itertools
 import numpy as np
 import pytest
 
-from colorclock import roms
-from colorclock.sim import programs
-from colorclock.sim.engines import Design, start
-from colorclock.sim.fpga import design
+from colorclock.sim.engines import Design, Factory, start
 from colorclock.sim.games import maxtermind
 from colorclock.sim.games.maxtermind_screen import PEGS, Screen
-from colorclock.sim.programs import Options
-from tests.hdl.boards.rig import SOURCES, serial_levels
+from colorclock.sim.loading import assembled
+from tests.hdl.boards.rig import serial_levels
 
 FRAME = 262 * 228
 CLOCKS_PER_BIT = 3_580_580 / 115_200
@@ -22,10 +19,8 @@ F1, F2, F3, F4, F5, F6 = b"\x1bOP", b"\x1bOQ", b"\x1bOR", b"\x1bOS", b"\x1b[15~"
 
 class Session:
     def __init__(self, program):
-        def build():
-            return design.load(programs.find(program), Options()).cabinet()
-
-        self.engine = start(Design(f"cabinet_{program.replace('-', '_')}", build, SOURCES))
+        build = Factory("tests.hdl.boards.rig:wrapper", (program,))
+        self.engine = start(Design(f"wrapper_{program.replace('-', '_')}", build))
         self.engine.run(1)
 
     def wait(self, frames):
@@ -67,8 +62,8 @@ class Session:
 
 @pytest.mark.parametrize("game", ["threes", "2048"])
 def test_a_tile_game_is_played_to_its_end(game):
-    labels, vcs = roms.image(game).labels, Session("threes")
-    vcs.engine.write("machine.cart.rom", 0, roms.image(game).data)
+    labels, vcs = assembled.image(game).labels, Session("threes")
+    vcs.engine.write("machine.cart.rom", 0, assembled.image(game).data)
 
     def peek(label, count=1):
         return list(vcs.engine.read("machine.riot.ram", labels[label] - 0x80, count))

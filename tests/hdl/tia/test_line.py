@@ -46,6 +46,6 @@ def test_rsync_moves_the_objects_by_the_clocks_that_they_miss():
 def test_hsync_is_16_clocks_long():
     vcs = run([{}])
     vcs.run_until(beam=(1, 227))
-    vcs._engine.start_recording(["tia.hsync"])
+    vcs._harness.engine.start_recording(["tia.hsync"])
     vcs.run(cycles=76)
-    assert lit(vcs._engine.stop_recording()["tia.hsync"]) == list(range(19, 35))
+    assert lit(vcs._harness.engine.stop_recording()["tia.hsync"]) == list(range(19, 35))

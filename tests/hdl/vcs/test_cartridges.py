@@ -6,8 +6,8 @@ from colorclock.hdl.vcs import Atari2600, Scheme
 from colorclock.roms.assembler import Image
 from colorclock.sim import boot
 from colorclock.sim.engines import Design, start
-from colorclock.sim.programs import Options, Program
-from colorclock.sim.vcs.loading import prepare
+from colorclock.sim.loading.programs import Options, Program
+from colorclock.sim.machines.vcs.loading import prepare
 from tests.hdl.vcs.probes import PROBES, K, Probe, activision, expect, touch, write
 
 CYCLES = 1000

@@ -7,10 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from colorclock.roms import assemble
-from colorclock.sim import programs
-from colorclock.sim.programs import Options
-from colorclock.sim.xl import loading, romdisk
-from colorclock.sim.xl.machine import Xl
+from colorclock.sim import Machine
+from colorclock.sim.loading import programs
+from colorclock.sim.loading.programs import Options
+from colorclock.sim.machines.xl import loading, romdisk
+from colorclock.sim.machines.xl.spec import XL
+from colorclock.sim.testbench.boot import power_on
 
 EOL = b"\x9b"
 BOTH = ("basic", "turbo-basic")
@@ -29,7 +31,8 @@ class Basic:
         program = programs.find(name)
         setup = loading.prepare(program, Options())
         fitting = replace(setup.fitting, romdisk=romdisk.for_basic(_ENTER, b"\0"))
-        self.machine = Xl(program, Options(), replace(setup, fitting=fitting))
+        spec = replace(XL, load=lambda *_: replace(setup, fitting=fitting))
+        self.machine = Machine(power_on(spec, program, Options()))
         self._fitting = fitting
         self._device = assemble(Path(__file__).with_name("file_device.oph"))
         self.machine.run_until(label="do_enter")
@@ -51,9 +54,9 @@ class Basic:
         """Begin to ENTER the lines, which may be commands. `file` is what D: holds."""
         self.machine.restore(self._start)
         image = self._fitting.romdisk[:-1] + atascii(text)
-        self.machine._engine.write("romdisk.rom", 0, image)
+        self.machine._harness.engine.write("romdisk.rom", 0, image)
         for strap, value in replace(self._fitting, romdisk=image).straps.items():
-            self.machine._engine.set(strap, value)
+            self.machine._harness.engine.set(strap, value)
         self.machine.poke(self._device.labels["file_data"], file or b"\0")
         end = self._device.labels["file_data"] + len(file)
         self.machine.poke(self._device.labels["file_end"], end.to_bytes(2, "little"))

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from colorclock.sim.basic import tokenised
+from colorclock.sim.machines.xl.basic import tokenised
 from tests.roms.basic.rig import EOL
 
 # Each statement as LIST writes it, in the order of the published tokens.

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from colorclock.sim import boot
-from colorclock.sim.xl.xex import INITAD, RUNAD, Segment, build
+from colorclock.sim.machines.xl.xex import INITAD, RUNAD, Segment, build
 from tests.needs import program
 from tests.roms.os.rig import fragment
 

@@ -6,10 +6,10 @@ import pytest
 
 from colorclock.roms import assemble
 from colorclock.sim import boot
-from colorclock.sim.xl import disk, dos
-from colorclock.sim.xl.xex import Segment, build
+from colorclock.sim.machines.xl import disk, dos
+from colorclock.sim.machines.xl.xex import Segment, build
 from tests.roms.os.rig import fragment
-from tests.sim.xl.probe import atr, sectors
+from tests.sim.machines.xl.probe import atr, sectors
 
 DOS_SYS = b"\x42\x27\x00\x04\x00DOS     SYS"
 SPARTA = b"\0\x03\x00\x30\xe0\x07\x4c\x80\x30".ljust(0x28, b"\0")

@@ -2,12 +2,12 @@
 
 import pytest
 
-from colorclock import roms
 from colorclock.roms.os.font import read_glyphs
+from colorclock.sim.loading import assembled
 
 
 def at(address, count=1):
-    return roms.image("os").data[address - 0xC000 :][:count]
+    return assembled.image("os").data[address - 0xC000 :][:count]
 
 
 def glyph(screen_code, base=0xE000):
@@ -15,7 +15,7 @@ def glyph(screen_code, base=0xE000):
 
 
 def test_it_is_a_16k_xl_os():
-    assert len(roms.image("os").data) == 16384
+    assert len(assembled.image("os").data) == 16384
     assert at(0xFCD8) != b"\xa2"  # which would mean a 400 or 800
     assert at(0xFFF1) + at(0xFFF7) == b"\x02\x02"
 
@@ -34,7 +34,7 @@ def test_the_bytes_that_atari800_patches_are_unused():
     + [(0xC0E2, "vblank"), (0xC28A, "leave_vblank"), (0xFB51, "key_table")],
 )
 def test_routines_that_programs_find_by_address(address, label):
-    assert roms.image("os").labels[label] == address
+    assert assembled.image("os").labels[label] == address
 
 
 @pytest.mark.parametrize("base", [0xE000, 0xCC00])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from colorclock import roms
+from colorclock.sim.loading import assembled
 from tests.roms.os.rig import CODE, GET, fragment
 
 # It shows in every slot, but serves only as slot 2. $80 collects the slots that were asked.
@@ -20,7 +20,7 @@ ask:    lda SHPDVS / ora $80 / sta $80 / lda SHPDVS / eor #$04^$FF / cmp #$FF / 
 
 @pytest.fixture
 def rig(rig):
-    rom = roms.image("os").data
+    rom = assembled.image("os").data
     rig[0xC000], rig[0xD800] = rom[:0x1000], rom[0x1800:]
     rig[0xD800] = fragment(DEVICE, 0xD800).data
     rig.install("lda #$FE / sta PORTB / rts / trap: brk / .byte 0 / rts")

@@ -6,7 +6,7 @@ import struct
 import pytest
 
 from tests.roms.os.rig import BUFFER, CODE, EOL, PUT, Rig
-from tests.sim.xl.probe import atr
+from tests.sim.machines.xl.probe import atr
 
 SINGLE = random.Random(1).randbytes(720 * 128)
 DOUBLE = random.Random(2).randbytes(3 * 128 + 717 * 256)

@@ -6,7 +6,7 @@ import pytest
 
 from colorclock.sim import boot
 from tests.roms.os.rig import CODE, Rig, fragment
-from tests.sim.xl.probe import atr
+from tests.sim.machines.xl.probe import atr
 
 COLD_VALUES = {
     0x08: [0], 0x10: [0xC0], 0x41: [3, 0], 0x52: [2, 39], 0x57: [0, 0x40, 0xBC], 0x6A: [0xC0],

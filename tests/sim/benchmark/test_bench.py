@@ -9,7 +9,7 @@ from colorclock.sim.benchmark import measure, report, worker
 from colorclock.sim.benchmark.measure import Result, Speed
 from colorclock.sim.benchmark.worker import Timing
 from colorclock.sim.benchmark.workloads import WORKLOADS
-from colorclock.sim.power import boot
+from colorclock.sim.testbench.boot import boot
 
 
 def result(engine, rate, agrees=True):
@@ -54,10 +54,10 @@ def test_the_digest_is_repeatable_and_sees_a_change(monkeypatch):
 
     first = digest()
     assert digest() == first
-    machine, snapshot = worker._prepared["threes"]
-    machine.restore(snapshot)
-    machine._engine.set("tia.colubk", 0x44)
-    worker._prepared["threes"] = machine, machine.snapshot()
+    target, snapshot = worker._prepared["threes"]
+    target.harness.restore(snapshot)
+    target.harness.engine.set("tia.colubk", 0x44)
+    worker._prepared["threes"] = target, target.harness.snapshot()
     assert digest() != first
 
 

@@ -1,12 +1,10 @@
 """A small design with one of everything that the engines name."""
 
-from pathlib import Path
-
 from amaranth.hdl import Module, Signal, signed
 from amaranth.lib import data, enum, memory, wiring
 from amaranth.lib.wiring import In, Out
 
-from colorclock.sim.engines import Design
+from colorclock.sim.engines import Design, Factory
 
 
 class Colour(enum.Enum, shape=2):
@@ -77,4 +75,4 @@ class Fixture(wiring.Component):
         return m
 
 
-EXAMPLE = Design("example", Fixture, (Path(__file__),), root="chip")
+EXAMPLE = Design("example", Factory(f"{__name__}:Fixture"), root="chip")

@@ -8,24 +8,21 @@ from pathlib import Path
 
 import pytest
 
-from colorclock.sim.engines import Design, available, cache, start
+from colorclock.sim import cache
+from colorclock.sim.engines import Design, Factory, available, start
 from colorclock.sim.errors import InputError
 from tests.needs import package, program
-from tests.sim.engines.example import EXAMPLE, Fixture
+from tests.sim.engines.example import EXAMPLE
 
 ROOT = Path(__file__).parents[3]
 
-# Counts to 5, and tells whether it had to import Amaranth.
+# Counts to 5, and tells whether it had to build the model, or import Amaranth.
 USER = """
-import sys
-from pathlib import Path
-from colorclock.sim.engines import Design, start
+import logging, sys
+from colorclock.sim.engines import Design, Factory, start
 
-def build():
-    from tests.sim.engines.example import Fixture
-    return Fixture()
-
-engine = start(Design("example", build, (Path("tests/sim/engines/example.py"),), "chip"))
+logging.basicConfig(level="INFO", stream=sys.stdout, format="%(message).8s")
+engine = start(Design("example", Factory("tests.sim.engines.example:Fixture"), "chip"))
 engine.run(5)
 print(engine.get("sample"), "amaranth" in sys.modules)
 """
@@ -39,7 +36,7 @@ def models(tmp_path, monkeypatch):
 
 
 def launch(**variables):
-    command, environment = [sys.executable, "-c", USER], {**os.environ, **variables}
+    command, environment = [sys.executable, "-uc", USER], {**os.environ, **variables}
     return subprocess.Popen(command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, text=True)
 
 
@@ -55,7 +52,7 @@ def script(path, text):
 
 def test_two_runs_at_once_build_once_and_a_warm_start_needs_no_amaranth():
     runs = launch(), launch()
-    assert sorted(map(finish, runs)) == [["5", "False"], ["5", "True"]]
+    assert sorted(map(finish, runs)) == [["5", "False"], ["Building", "5", "False"]]
     assert finish(launch()) == ["5", "False"]
 
 
@@ -64,7 +61,7 @@ def test_a_killed_build_leaves_nothing_in_the_way(tmp_path):
     lines = f"[ -e {once} ] || {{ touch {once} model.so; kill -9 $PPID; exit; }}"
     compiler = script(tmp_path / "cc", f'{lines}\nexec {program("cc")} "$@"')
     killed = launch(CC=compiler)
-    assert (finish(killed), killed.returncode) == ([], -9)
+    assert (finish(killed), killed.returncode) == (["Building"], -9)
     assert finish(launch(CC=compiler)) == ["5", "False"]
 
 
@@ -78,14 +75,43 @@ def test_a_damaged_entry_is_made_again():
         assert (cache.entry("key", build) / "model").read_text() == "whole"
 
 
-def test_the_cache_follows_the_sources(tmp_path, caplog):
-    source, builds = tmp_path / "chip.py", []
-    design = Design("example", lambda: builds.append(1) or Fixture(), (source,))
+CONSTANT = """
+from amaranth import Module
+from amaranth.lib import wiring
+
+class Constant(wiring.Component):
+    level: wiring.Out(16)
+
+    def elaborate(self, platform):
+        from deep_part import LEVEL
+        m = Module()
+        m.d.comb += self.level.eq(LEVEL)
+        return m
+"""
+
+
+def test_a_model_follows_every_module_that_its_design_imports(tmp_path, monkeypatch, caplog):
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # which is dated only to the second
     caplog.set_level("INFO", "colorclock")
-    for text, count in ("a", 1), ("a", 1), ("b", 2), ("a", 2):
-        source.write_text(text)
-        start(design)
-        assert len(builds) == len(caplog.records) == count
+    (tmp_path / "constant.py").write_text(CONSTANT)
+    design = Design("constant", Factory("constant:Constant"))
+    for file, text, level, builds in [
+        ("deep_part", "LEVEL = 1", 1, 1),
+        ("deeper_part", "LEVEL = 2", 1, 1),  # which nothing imports yet
+        ("deep_part", "from deeper_part import LEVEL", 2, 2),
+        ("deeper_part", "LEVEL = 3", 3, 3),
+        ("deep_part", "LEVEL = 1", 1, 3),
+    ]:
+        (tmp_path / f"{file}.py").write_text(text)
+        assert (start(design).get("level"), len(caplog.records)) == (level, builds)
+
+
+def test_a_design_that_fails_is_reported_with_its_line(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "faulty.py").write_text("def chip():\n    return 1 / 0")
+    with pytest.raises(InputError, match=r'(?s)faulty.py", line 2.*ZeroDivisionError'):
+        start(Design("faulty", Factory("faulty:chip")))
 
 
 def test_the_cache_follows_the_compiler(tmp_path, monkeypatch):

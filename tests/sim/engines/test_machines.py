@@ -86,16 +86,16 @@ PROGRAMS = ["threes", "random-2600", "maxtermind", "random-800xl"]
 def test_verilator_agrees_from_power_on(name, tmp_path):
     program("verilator")
     machines = [switch_on(name, engine, tmp_path) for engine in ("native", "verilator")]
-    engines = [machine._engine for machine in machines]
+    engines = [machine._harness.engine for machine in machines]
     frames = [[], []]
     snapshots = [machine.snapshot() for machine in machines]
     assert_same_trace(*engines, 3000, tmp_path)
     for machine, snapshot, kept in zip(machines, snapshots, frames, strict=True):
         machine.restore(snapshot)
-        machine._listeners.append(kept.append)
+        machine._harness.listeners.append(kept.append)
         warm_up(name, machine)
     for ours, theirs in zip(*frames, strict=True):
-        assert np.array_equal(ours._samples, theirs._samples), f"frame {ours.number}"
+        assert np.array_equal(ours.samples, theirs.samples), f"frame {ours.number}"
     assert len(np.unique(machines[0].frame.pixels)) > 3
     assert_same_trace(*engines, 228 * 262, tmp_path)
     assert everything(engines[0]) == everything(engines[1])
@@ -110,11 +110,11 @@ def reference_for(design):
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_amaranth_agrees_in_mid_frame(name, tmp_path):
     machine = switch_on(name, "native", tmp_path)
-    reference, power_on = reference_for(machine._design)
+    reference, power_on = reference_for(machine._harness.driver.design)
     reference.restore(power_on)
-    assert everything(reference) == everything(start(machine._design, "native"))
+    assert everything(reference) == everything(start(machine._harness.driver.design, "native"))
     warm_up(name, machine)
-    machine.run(cycles=228 * 100 // machine._clocks_per_cycle)
-    reference.take_over(machine._engine)
-    assert_same_trace(machine._engine, reference, 228 * 6, tmp_path)
-    assert everything(machine._engine) == everything(reference)
+    machine.run(cycles=228 * 100 // machine._harness.clocks_per_cycle)
+    reference.take_over(machine._harness.engine)
+    assert_same_trace(machine._harness.engine, reference, 228 * 6, tmp_path)
+    assert everything(machine._harness.engine) == everything(reference)

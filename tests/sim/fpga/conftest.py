@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from colorclock.sim.fpga import tools
+from colorclock.sim.fpga import toolchain
 
 NAMES = (
     "yosys nextpnr-ecp5 ecppack nextpnr-ice40 icepack nextpnr-himbaechel gowin_pack openFPGALoader"
@@ -40,7 +40,7 @@ def stand_ins(tmp_path, monkeypatch):
     made = StandIns(tmp_path / "tools")
     monkeypatch.setenv("PATH", str(made.folder))
     monkeypatch.setenv("COLORCLOCK_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(tools, "_from_pip", lambda name: None)
+    monkeypatch.setattr(toolchain, "_from_pip", lambda name: None)
     for name in [*NAMES.split(), "nextpnr-gowin"]:
-        monkeypatch.delenv(tools.variable(name), raising=False)
+        monkeypatch.delenv(toolchain.variable(name), raising=False)
     return made

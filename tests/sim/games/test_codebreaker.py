@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from colorclock import roms
 from colorclock.sim import boot
 from colorclock.sim.games import codebreaker
-from colorclock.sim.games.bench import Bench
+from colorclock.sim.loading import assembled
+from colorclock.sim.testbench.bench import Bench
 
 
 @pytest.mark.parametrize("name", ["codebreaker", "codebreaker-turbo"])
@@ -31,7 +31,7 @@ def test_the_testbench_wins_and_loses(name):
     ],
 )
 def test_the_line_numbers_are_those_of_the_authors_description(name, described):
-    lines = dict(re.findall(r"(\d+) (.*)", roms.image(name).data.decode()))
+    lines = dict(re.findall(r"(\d+) (.*)", assembled.image(name).data.decode()))
     assert {
         number: text for number, text in described.items() if text in lines[str(number)]
     } == described

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from colorclock import roms
 from colorclock.sim import boot
 from colorclock.sim.games import maxtermind
-from colorclock.sim.games.bench import Bench
 from colorclock.sim.games.maxtermind import BLANK_ROW, NO_PEGS, Player, marked
 from colorclock.sim.games.maxtermind_screen import Row
-from colorclock.sim.xl import xex
+from colorclock.sim.loading import assembled
+from colorclock.sim.machines.xl import xex
+from colorclock.sim.testbench.bench import Bench
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +44,7 @@ def clicks(player, action):
 
 
 def test_the_file_loads_at_7800_and_runs_at_7810_below_a_32k_screen():
-    segments = xex.parse(roms.image("maxtermind").data)
+    segments = xex.parse(assembled.image("maxtermind").data)
     assert segments[0].start == 0x7800
     assert (segments[-1].start, segments[-1].data) == (0x02E0, b"\x10\x78")
     assert max(segment.start + len(segment.data) for segment in segments) <= 0x7C20

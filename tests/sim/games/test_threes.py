@@ -3,11 +3,11 @@ from dataclasses import replace
 
 import pytest
 
-from colorclock import roms
 from colorclock.sim import boot
 from colorclock.sim.games import threes
-from colorclock.sim.games.bench import Bench, CheckFailed
 from colorclock.sim.games.tiles.rules import DIGIT, DOT, Threes
+from colorclock.sim.loading import assembled
+from colorclock.sim.testbench.bench import Bench, CheckFailed
 from tests.sim.games.tile_games import set_up, started, tiles
 
 
@@ -27,7 +27,7 @@ def test_the_testbench_checks_every_rule():
     ],
 )
 def test_the_testbench_fails_a_damaged_cartridge(label, offset, claim):
-    image = roms.image("threes")
+    image = assembled.image("threes")
     data = bytearray(image.data)
     data[image.labels[label] % len(data) + offset] ^= 1
     with pytest.raises(CheckFailed, match=claim):

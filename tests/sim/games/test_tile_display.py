@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from colorclock import roms
 from colorclock.sim import boot
-from colorclock.sim.games.bench import Bench
 from colorclock.sim.games.tiles.player import Player
 from colorclock.sim.games.tiles.rules import LINES, roomiest, tightest
 from colorclock.sim.games.tiles.screen import BOARD_Y, TILES, cell
+from colorclock.sim.loading import assembled
+from colorclock.sim.testbench.bench import Bench
 from tests.needs import program, shared
 from tests.sim.games.tile_games import RULES, set_up, started, tiles
 from tests.waves import read_vcd
@@ -120,7 +120,9 @@ def test_stella_gives_the_same_frames_and_ram(name):
     spec.loader.exec_module(oracle)
 
     vcs, ours = boot(name), {}
-    vcs._listeners.append(lambda frame: ours.update({frame.number: (frame.pixels, vcs.ram)}))
+    vcs._harness.listeners.append(
+        lambda frame: ours.update({frame.number: (frame.pixels, vcs.ram)})
+    )
     player = Player(Bench(vcs), name, RULES[name])
     player.wait(10)
     player.reset()
@@ -135,7 +137,7 @@ def test_stella_gives_the_same_frames_and_ram(name):
     assert {move.direction for move in player.moves} == set(LINES)
 
     frames = {*range(2, vcs.frames, 7), *effect, vcs.frames}
-    theirs = oracle.capture(roms.image(name).data, frames, player.inputs)
+    theirs = oracle.capture(assembled.image(name).data, frames, player.inputs)
     for number in sorted(frames):
         (pixels, ram), (picture, their_ram, _) = ours[number], theirs[number]
         assert np.array_equal(pixels[12:259], picture[12:259]), f"frame {number}"

@@ -140,8 +140,8 @@ def test_the_state_at_power_on_does_not_matter(name):
         if scrambled:
             vcs.poke(0x80, choose.randbytes(128))
             for register in registers:
-                width = vcs._engine.signals[register].width
-                vcs._engine.set(register, choose.getrandbits(width) | 1)
+                width = vcs._harness.engine.signals[register].width
+                vcs._harness.engine.set(register, choose.getrandbits(width) | 1)
         vcs.run(frames=1)
         seen = []
         for held in (), ("reset",), *[()] * 7, ("left",), (), ("down",), *[()] * 8:

@@ -1,7 +1,7 @@
 from colorclock.sim import boot
 from colorclock.sim.games import two_to_the_eleven
-from colorclock.sim.games.bench import Bench
 from colorclock.sim.games.tiles.rules import DIGIT, EMPTY, TwoToTheEleven, roomiest
+from colorclock.sim.testbench.bench import Bench
 from tests.sim.games.tile_games import set_up, started, tiles
 
 

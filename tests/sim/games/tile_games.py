@@ -1,9 +1,9 @@
 """Ways to start a tile game, for its tests."""
 
 from colorclock.sim import boot
-from colorclock.sim.games.bench import Bench
 from colorclock.sim.games.tiles.player import Player
 from colorclock.sim.games.tiles.rules import COLON, DIGIT, DOT, EMPTY, Threes, TwoToTheEleven
+from colorclock.sim.testbench.bench import Bench
 
 RULES = {"threes": Threes, "2048": TwoToTheEleven}
 

@@ -1,0 +1,80 @@
+"""Viewer layouts: which signals a trace opens with, in GTKWave and in Surfer."""
+
+import math
+from collections.abc import Sequence
+
+from colorclock.sim.machines.target import Target
+
+GTKWAVE, SURFER = ".gtkw", ".sucl"
+
+_COMMON = {
+    "Beam": "beam.line beam.clock",
+    "Program": "program.source program.label program.instruction program.register",
+}
+_DECIMAL = {"beam.line", "beam.clock"}
+_MOST_OTHERS = 60  # signals outside the groups are shown too, if no more than these were asked for
+_CYCLES_IN_VIEW, _VIEW_WIDTH = 22, 1050  # pixels
+
+# GTKWave's flags for a row.
+_HEX_ROW, _DECIMAL_ROW, _BIT_ROW, _TEXT_ROW, _HEADING = "@22", "@24", "@28", "@20", "@200"
+
+
+def groups_of(target: Target) -> dict[str, list[str]]:
+    groups = {**_COMMON, **target.spec.layout.groups}
+    return {title: names.split() for title, names in groups.items()}
+
+
+def for_trace(
+    target: Target, names: Sequence[str], file: str | None, marker: int | None = None
+) -> dict[str, str]:
+    """The text of each layout, by suffix, for a file of these signals, and a clock to mark."""
+    listed = groups_of(target)
+    groups = {title: [n for n in group if n in names] for title, group in listed.items()}
+    others = [name for name in names if not any(name in group for group in groups.values())]
+    if len(others) <= _MOST_OTHERS or not any(groups.values()):
+        groups["Signals"] = others[: 4 * _MOST_OTHERS]
+    groups = {title: group for title, group in groups.items() if group}
+    return {
+        GTKWAVE: _gtkwave(target, groups, file, marker),
+        SURFER: _surfer(target, groups, marker),
+    }
+
+
+def _gtkwave(
+    target: Target, groups: dict[str, list[str]], file: str | None, marker: int | None
+) -> str:
+    period, top = target.harness.tv.period_ps, target.spec.driver.design.name
+    in_view = _CYCLES_IN_VIEW * target.harness.clocks_per_cycle
+    zoom = -math.log2(200 * in_view * period / _VIEW_WIDTH)  # 200 pixels span 2 ** -zoom ticks
+    rows = [f'[dumpfile] "{file}"'] if file else []
+    if marker is not None:
+        rows.append(f"[timestart] {max(marker - in_view * 2 // 3, 0) * period}")
+    rows += [
+        "[size] 1400 900",
+        f"*{zoom:.6f} {-1 if marker is None else marker * period}" + " -1" * 26,
+        f"[treeopen] {top}.",
+        "[sst_expanded] 0",
+        "[signals_width] 280",
+    ]
+    for title, names in groups.items():
+        rows += [_HEADING, f"-{title}"]
+        for name in names:
+            info = target.harness.engine.signals.get(name)
+            if info is None or info.states:
+                rows += [_TEXT_ROW, f"{top}.{name}"]
+            elif info.width == 1:
+                rows += [_BIT_ROW, f"{top}.{name}"]
+            else:
+                radix = _DECIMAL_ROW if name in _DECIMAL | target.spec.layout.decimal else _HEX_ROW
+                rows += [radix, f"{top}.{name}[{info.width - 1}:0]"]
+    return "\n".join([*rows, ""])
+
+
+def _surfer(target: Target, groups: dict[str, list[str]], marker: int | None) -> str:
+    rows = []
+    for title, names in groups.items():
+        rows.append(f"divider_add {title.replace(' ', '_')}")
+        rows += [f"variable_add {target.spec.driver.design.name}.{name}" for name in names]
+    if marker is not None:
+        rows += [f"cursor_set {marker * target.harness.tv.period_ps}", "marker_set here"]
+    return "\n".join([*rows, ""])

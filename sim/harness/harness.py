@@ -1,0 +1,259 @@
+"""A running model of any machine, which keeps its inputs, its frames and its history."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from colorclock.sim.errors import InputError, TimeLimitError
+
+from . import sample
+from .controls import Controls
+from .driver import Driver
+from .events import Event
+from .history import FRAMES_BETWEEN_CHECKPOINTS, Act, Checkpoint, History, Poke, Schedule, Stimulus
+from .inputs import Inputs
+from .raster import Raster
+from .watchdog import Watchdog, whereabouts
+from .when import When
+
+DEFAULT_LIMIT = 600
+"""The frames to wait for something, unless told otherwise."""
+
+_RESET_CLOCKS = 64
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A moment of a machine, in memory, to come back to."""
+
+    _owner: tuple[type, type]
+    _checkpoint: Checkpoint
+    _history: History
+
+
+class Harness:
+    """Powers a machine on, and runs the CPU's reset sequence.
+
+    Args:
+        connect: Starts an engine, and gives the driver that has put the program in it.
+
+    Attributes:
+        listeners: Are told of each frame as it ends.
+        first_clock: That of the first opcode fetch.
+    """
+
+    def __init__(self, connect: Callable[[], Driver]) -> None:
+        self._connect = connect
+        self.driver = connect()
+        self.engine, self.tv = self.driver.engine, self.driver.tv
+        self.clocks_per_cycle = self.driver.clocks_per_cycle
+        self.listeners: list[Callable[[Raster], None]] = [Watchdog(self.engine)]
+        self.inputs = Inputs()
+        self.history = History()
+        self._down: Controls | None = None
+        self._frame: Raster | None = None
+        self._samples = np.empty(self.driver.longest_frame, np.uint32)
+        self._filled = 0
+
+        self._apply_controls()
+        while not self.engine.get("cpu.sync"):
+            assert self.engine.clock < _RESET_CLOCKS, "the CPU does not come out of reset"
+            self.engine.run(1)
+        self.first_clock = self.engine.clock
+        self.history = self.history.with_checkpoint(self.save())
+
+    @cached_property
+    def twin(self) -> Harness:
+        """A second machine with the same program, for replays."""
+        return Harness(self._connect)
+
+    # Time
+
+    @property
+    def cycle(self) -> int:
+        return self.cycle_at(self.engine.clock)
+
+    def cycle_at(self, clock: int) -> int:
+        """CPU cycles since the first opcode fetch, stalled ones included."""
+        return (clock - self.first_clock) // self.clocks_per_cycle
+
+    @property
+    def frames(self) -> int:
+        """How many have ended."""
+        return self._frame.number if self._frame else 0
+
+    @property
+    def frames_begun(self) -> int:
+        return self.frames + bool(self._filled)
+
+    @property
+    def frame(self) -> Raster:
+        """The last that ended."""
+        if self._frame is None:
+            raise InputError("no frame has ended yet; call run(frames=1) first")
+        return self._frame
+
+    @property
+    def frame_clocks(self) -> tuple[int, int]:
+        """The first clock of the last frame, and of the one after it."""
+        end = self.engine.clock - self._filled
+        return end - len(self.frame.samples), end
+
+    # Running
+
+    def run(self, *, frames: int = 0, cycles: int = 0) -> None:
+        self.run_to(When(self.frames + frames))
+        self.run_to(When(self.cycle + cycles, is_cycle=True))
+
+    def run_to(self, when: When, deadline: int | None = None) -> bool:
+        """Run to the end of a frame or the start of a cycle, unless frame `deadline` ends first."""
+        while clocks := self._clocks_before(when):
+            if deadline is not None and self.frames >= deadline:
+                return False
+            self.advance(clocks)
+        return True
+
+    def run_to_event(self, event: Event, *limits: When) -> bool:
+        """Run to the end of a clock that has the event, unless one of the limits comes first."""
+        with self.watching(event):
+            while clocks := min(map(self._clocks_before, limits)):
+                if self.advance(clocks) & sample.EVENT:
+                    return True
+        return False
+
+    def wait_until(self, when: When, limit: int | None = None) -> None:
+        """Run to a moment that is yet to come, within `limit` frames if that is given."""
+        if when.number < (self.cycle if when.is_cycle else self.frames):
+            raise InputError(f"{when} has passed; restore a snapshot to go back")
+        if not self.run_to(when, None if limit is None else self.frames + limit):
+            raise self._timeout(f"{'cycle' if when.is_cycle else 'frame'} {when.number}", limit)
+
+    def wait_for(self, event: Event, limit: int = DEFAULT_LIMIT) -> None:
+        """Run to an event, which has to come within that many frames."""
+        if not self.run_to_event(event, When(self.frames + limit)):
+            raise self._timeout(event.description, limit)
+
+    def poll(self, condition: Callable[[], object], limit: int = DEFAULT_LIMIT) -> None:
+        """Run until a condition holds. It is asked now, and as each of that many frames ends."""
+        deadline = self.frames + limit
+        while not condition():
+            if self.frames >= deadline:
+                raise self._timeout("the condition", limit)
+            self.run(frames=1)
+
+    def _timeout(self, goal: str, frames: int | None) -> TimeLimitError:
+        return TimeLimitError(
+            f"{goal} was not reached in {frames} frames; the CPU is at {whereabouts(self.engine)}"
+        )
+
+    @contextmanager
+    def watching(self, event: Event) -> Iterator[None]:
+        """Inside the `with`, `advance` stops at the event."""
+        self.engine.set("event_mask", event.mask)
+        self.engine.set("event_value", event.value)
+        try:
+            yield
+        finally:
+            self.engine.set("event_mask", 0)
+
+    def advance(self, clocks: int, live: bool = True) -> int:
+        """Run up to that many clocks, or until the host is needed. Returns the last sample.
+
+        A replay is not `live`: nobody is told of its frames.
+        """
+        self._apply_controls()
+        if (planned := self.inputs.next_cycle) is not None:
+            clocks = min(clocks, self._clocks_before(When(planned, is_cycle=True)))
+        room = self._samples[self._filled : self._filled + clocks]
+        assert len(room), "the fixture let a frame grow too long"
+        self._filled += self.engine.run(len(room), room)
+        self.driver.serve()
+        last = int(self._samples[self._filled - 1])
+        if last & sample.FRAME_END:
+            self._end_frame(live)
+        return last
+
+    def _end_frame(self, live: bool) -> None:
+        samples, self._filled = self._samples[: self._filled].copy(), 0
+        self._frame = frame = self.driver.raster(self.frames + 1, self.cycle, samples, self._frame)
+        self.inputs.end_frame()
+        if live:
+            if frame.number % FRAMES_BETWEEN_CHECKPOINTS == 0:
+                self.history = self.history.with_checkpoint(self.save())
+            for listener in self.listeners:
+                listener(frame)
+
+    def _clocks_before(self, when: When) -> int:
+        """How far `advance` may go without passing that moment. It stops at each frame anyway."""
+        if not when.is_cycle:
+            return len(self._samples) if self.frames < when.number else 0
+        return max(self.first_clock + when.number * self.clocks_per_cycle - self.engine.clock, 0)
+
+    # Stimuli
+
+    def stimulate(self, stimulus: Stimulus) -> None:
+        """Every change from outside goes through here, so that a replay can make it again."""
+        self.apply(stimulus)
+        self.history = self.history.with_stimulus(self.engine.clock, stimulus)
+
+    def apply(self, stimulus: Stimulus) -> None:
+        match stimulus:
+            case Poke(memory, row, data):
+                self.engine.write(memory, row, data)
+            case Schedule(actions):
+                self.inputs.plan(actions)
+            case Act(action):
+                self.inputs.do(action)
+                self._apply_controls()
+
+    def peek(self, address: int, count: int = 1) -> bytes:
+        return self.engine.read(*self.driver.locate(address, count), count).tobytes()
+
+    def poke(self, address: int, data: bytes) -> None:
+        self.stimulate(Poke(*self.driver.locate(address, len(data)), data))
+
+    def _apply_controls(self) -> None:
+        if self.inputs.has_plans:
+            self.inputs.catch_up(self.frames, self.cycle)
+        if (down := self.inputs.down) != self._down:
+            self._down = down
+            self.driver.drive(down)
+
+    # State
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self._kind, self.save(), self.history)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        if snapshot._owner != self._kind:
+            raise InputError("that snapshot is of another machine or engine; take one of this one")
+        self.load(snapshot._checkpoint)
+        self.history = snapshot._history
+
+    def save(self) -> Checkpoint:
+        return Checkpoint(
+            self.engine.clock,
+            self.history.stimuli,
+            self.engine.snapshot(),
+            self.inputs.copy(),
+            self._samples[: self._filled].copy(),
+            self._frame,
+            self.driver.save(),
+        )
+
+    def load(self, checkpoint: Checkpoint) -> None:
+        self.engine.restore(checkpoint.engine)
+        self.engine.set("event_mask", 0)
+        self.inputs, self._frame, self._down = checkpoint.inputs.copy(), checkpoint.frame, None
+        self._filled = len(checkpoint.samples)
+        self._samples[: self._filled] = checkpoint.samples
+        self.driver.restore(checkpoint.peripherals)
+
+    @property
+    def _kind(self) -> tuple[type, type]:
+        return type(self.driver), type(self.engine)

@@ -1,0 +1,1 @@
+"""All that is particular to one machine: a folder for each, gathered in its `MachineSpec`."""

@@ -1,0 +1,59 @@
+"""What decides a pixel on the 2600. The TIA's own signals say who won; this follows them back."""
+
+from ..spec import PixelTrace
+
+NAMES = {
+    "HBLANK": "the horizontal blank, which HMOVE makes eight clocks longer",
+    "VBLANK": "the vertical blank",
+    "BACKGROUND": "the background",
+    "PLAYFIELD": "the playfield",
+    "BALL": "the ball",
+    "PLAYER0": "player 0",
+    "PLAYER1": "player 1",
+    "MISSILE0": "missile 0",
+    "MISSILE1": "missile 1",
+}
+SIGNALS = [
+    *("tia.winner", "tia.color_register", "tia.pf.h2", "tia.pf.scan"),
+    *("tia.vdelp0", "tia.vdelp1", "tia.vdelbl"),
+]
+
+# Each object's graphics, the strobe that positions it, and its vertical delay: the register that
+# turns it on, and the one whose write then brings in the new graphics.
+_OBJECTS = {
+    "PLAYER0": ("GRP0", "RESP0", "tia.vdelp0", "GRP1"),
+    "PLAYER1": ("GRP1", "RESP1", "tia.vdelp1", "GRP0"),
+    "BALL": ("ENABL", "RESBL", "tia.vdelbl", "GRP1"),
+    "MISSILE0": ("ENAM0", "RESM0", "", ""),
+    "MISSILE1": ("ENAM1", "RESM1", "", ""),
+}
+_PLAYFIELD_BITS = [
+    *(("PF0", bit) for bit in range(4, 8)),
+    *(("PF1", bit) for bit in reversed(range(8))),
+    *(("PF2", bit) for bit in range(8)),
+]
+
+
+def investigate(pixel: PixelTrace, column: int) -> tuple[str, str | None]:
+    """The winner and the colour register."""
+    winner, register = pixel.state("tia.winner"), pixel.state("tia.color_register")
+    latched = pixel.clock - 1  # graphics pass through a latch, and colours do not
+    if register != "NONE":
+        pixel.who_wrote("Colour", register, pixel.clock)
+
+    if winner in _OBJECTS:
+        graphics, strobe, delay, copier = _OBJECTS[winner]
+        if delay and pixel.value(delay, latched):
+            role = f"Vertical delay is on, so {graphics} was brought in by"
+            latched = pixel.who_wrote(role, copier, latched) or 0
+        pixel.who_wrote("Graphics", graphics, latched)
+        pixel.who_wrote("Position, before any HMOVE", strobe, pixel.clock)
+    elif winner == "PLAYFIELD":
+        name, bit = _PLAYFIELD_BITS[pixel.value("tia.pf.scan", latched).bit_length() - 1]
+        sampled = pixel.latest(latched, **{"tia.pf.h2": 1}) or 0
+        pixel.who_wrote(f"Graphics, bit {bit}", name, sampled)
+    elif winner == "VBLANK":
+        pixel.who_wrote("Blanking", "VBLANK", latched)
+    elif winner == "HBLANK":
+        pixel.who_wrote("Blanking", "HMOVE", latched)
+    return winner, None if register == "NONE" else register

@@ -1,0 +1,67 @@
+"""The Atari 2600."""
+
+from colorclock.sim.harness.controls import PADDLE_BUTTONS, STICKS, ControlSet
+from colorclock.sim.harness.television import Standard
+from colorclock.sim.loading.programs import Program
+
+from ..spec import Causes, Hardware, HostKeys, Layout, MachineSpec
+from . import causes, driver, loading
+from .raster import VcsRaster
+from .timing import LONGEST_FRAME
+
+# The console's keys are where Stella has them.
+_HOST_KEYS = HostKeys(
+    switches={
+        "SPACE": "fire",
+        "LCTRL": "fire",
+        "F1": "select",
+        "F2": "reset",
+        "w": "p1up",
+        "s": "p1down",
+        "a": "p1left",
+        "d": "p1right",
+        "f": "p1fire",
+    },
+    toggles={"F3": "bw", "F5": "p0hard", "F6": "p1hard"},
+    pad_buttons={6: "select", 7: "reset"},
+)
+
+_LAYOUT = Layout(
+    {
+        "CPU": "cpu.sync cpu.rdy cpu.bus__addr cpu.bus__rw cpu.bus__r_data cpu.bus__w_data "
+        "cpu.a cpu.x cpu.y cpu.s cpu.p cpu.state",
+        "Picture": "video__color tia.winner tia.color_register video__vsync tia.vblank.blank",
+        "TIA": "tia.colubk tia.colupf tia.colup0 tia.colup1 tia.grp0 tia.grp1 tia.pf0 tia.pf1 "
+        "tia.pf2 tia.hmove",
+        "RIOT": "riot.timer riot.pa riot.pb",
+        "Sound": "tia.aud0 tia.aud1",
+    },
+    decimal=frozenset({"tia.aud0", "tia.aud1"}),
+)
+
+
+def _hardware(cartridge: loading.Cartridge, tv: Standard, program: Program) -> Hardware:
+    from .hardware import VcsHardware
+
+    return VcsHardware(cartridge, tv)
+
+
+VCS = MachineSpec[loading.Cartridge](
+    name="2600",
+    recognise=loading.recognise,
+    load=loading.prepare,
+    driver=driver.VcsDriver,
+    connect=driver.VcsDriver,
+    controls=ControlSet("2600", (*STICKS, *driver.CONSOLE, *PADDLE_BUTTONS)),
+    host_keys=_HOST_KEYS,
+    address_lines=driver.ADDRESS_LINES,
+    decoded_lines=driver.decoded_lines,
+    largest_frame=(160, LONGEST_FRAME),
+    colors=VcsRaster.colors,
+    loudest=30,
+    causes=Causes(causes.SIGNALS, causes.investigate, causes.NAMES),
+    stalls={"WSYNC": {"cpu.rdy": 0, "cpu.bus__rw": 1}},
+    layout=_LAYOUT,
+    hardware=_hardware,
+    default_program="threes",
+)

@@ -1,0 +1,49 @@
+"""The 800XL in the test fixture, with disk drives on its serial socket."""
+
+from amaranth import Const, Module, Mux, Signal
+
+from colorclock.hdl import pia
+from colorclock.hdl.antic import registers as antic
+from colorclock.hdl.gtia import registers as gtia
+from colorclock.hdl.pokey import registers as pokey
+from colorclock.hdl.ports import CLOCKS_PER_LINE
+from colorclock.hdl.xl import Atari800XL
+from colorclock.sim.harness.fixture import Fixture, RegisterMap, Taps, named
+from colorclock.sim.harness.television import NTSC, PAL
+
+from .screen_tap import ScreenTap
+from .uart import Uart
+
+_ANTIC_READS = named(antic.Register, "VCOUNT", "PENH", "PENV", "NMIST")
+_ANTIC_WRITES = {name: at for name, at in named(antic.Register).items() if name not in _ANTIC_READS}
+_REGISTERS = [
+    RegisterMap(0xD000, 0xFF1F, named(gtia.Register), named(gtia.ReadRegister)),
+    RegisterMap(0xD200, 0xFF0F, named(pokey.WriteRegister), named(pokey.ReadRegister)),
+    RegisterMap(0xD300, 0xFF03, named(pia.Register), named(pia.Register)),
+    RegisterMap(0xD400, 0xFF0F, _ANTIC_WRITES, _ANTIC_READS),
+]
+
+
+class XlFixture(Fixture):
+    def __init__(self) -> None:
+        super().__init__(Atari800XL())
+
+    def tap(self, m: Module) -> Taps:
+        machine = self.machine
+
+        m.submodules.screen = ScreenTap(machine.antic)
+        m.submodules.uart = uart = Uart()
+        m.d.comb += [
+            uart.data_out.eq(machine.sio.data_out),
+            uart.command_n.eq(machine.sio.command_n),
+            machine.sio.data_in.eq(uart.data_in),
+        ]
+
+        frame_end = Signal()
+        with m.If(machine.video.x == CLOCKS_PER_LINE - 1):
+            lines = Mux(machine.pal, PAL.lines, NTSC.lines)
+            m.d.comb += frame_end.eq(machine.line == lines - 1)
+
+        return Taps(
+            machine.video.color, machine.line, frame_end, Const(0), uart.arrived, _REGISTERS
+        )

@@ -1,0 +1,89 @@
+"""The Atari 800XL."""
+
+from colorclock.sim.errors import InputError
+from colorclock.sim.harness.controls import PADDLE_BUTTONS, STICKS, ControlSet
+from colorclock.sim.harness.television import Standard
+from colorclock.sim.loading.programs import Program
+
+from ..spec import Causes, Hardware, HostKeys, Layout, MachineSpec
+from . import causes, driver, keyboard, loading, trial
+from .raster import COLUMNS, ROWS, XlRaster
+
+_SWITCHES = (*STICKS, *driver.CONSOLE, *PADDLE_BUTTONS, "break")
+_KEYS = {
+    "RETURN": "key_return",
+    "KP_ENTER": "key_return",
+    "BACKSPACE": "key_delete",
+    "TAB": "key_tab",
+    "ESCAPE": "key_escape",
+    "CAPSLOCK": "key_caps",
+    "BACKQUOTE": "key_inverse",
+    "F6": "key_help",
+    "DELETE": "key_delete control",
+    "INSERT": "key_greater control",
+    "HOME": "key_less shift",
+}
+_CURSOR = {"UP": "key_minus", "DOWN": "key_equals", "LEFT": "key_plus", "RIGHT": "key_asterisk"}
+
+# The console's keys are where atari800 has them.
+_HOST_KEYS = HostKeys(
+    switches={"F2": "option", "F3": "select", "F4": "start", "F5": "reset", "F7": "break"},
+    pad_buttons={6: "select", 7: "start"},
+    keys={name: frozenset(keys.split()) for name, keys in _KEYS.items()},
+    cursor={name: frozenset({key, "control"}) for name, key in _CURSOR.items()},
+)
+
+_LAYOUT = Layout(
+    {
+        "CPU": "cpu.sync cpu.rdy cpu.halt_n cpu.bus__addr cpu.bus__rw cpu.bus__r_data "
+        "cpu.bus__w_data cpu.a cpu.x cpu.y cpu.s cpu.p cpu.state",
+        "Interrupts": "cpu.nmi_n cpu.irq_n",
+        "Picture": "video__color gtia.probe.winner gtia.probe.color_register",
+        "ANTIC": "antic.beam.cycle antic.ir antic.addr antic.data antic.ref_n antic.an",
+        "GTIA": "gtia.palette.colbk gtia.palette.colpf0 gtia.palette.colpf1 gtia.palette.colpf2 "
+        "gtia.sprites.players gtia.sprites.missiles",
+        "POKEY and PIA": "audio pokey.irqst sio__command_n sio__data_out sio__data_in mmu.portb",
+    },
+    decimal=frozenset({"antic.beam.cycle", "audio"}),
+)
+
+
+def _hardware(setup: loading.Setup, tv: Standard, program: Program) -> Hardware:
+    from .hardware import XlHardware
+
+    if setup.disks:
+        raise InputError(
+            f"{program.origin} is a disk, and only the simulator has a drive; "
+            "give a cartridge, an XEX or a BASIC program"
+        )
+    return XlHardware(setup.fitting)
+
+
+XL = MachineSpec[loading.Setup](
+    name="800XL",
+    recognise=loading.recognise,
+    load=loading.prepare,
+    try_out=trial.choose_basic,
+    firmware=lambda setup: setup.firmware,
+    driver=driver.XlDriver,
+    connect=driver.XlDriver,
+    controls=ControlSet(
+        "800XL", (*_SWITCHES, *keyboard.MODIFIERS, *keyboard.KEY_CODES), keyboard.strokes
+    ),
+    host_keys=_HOST_KEYS,
+    address_lines=driver.ADDRESS_LINES,
+    decoded_lines=driver.decoded_lines,
+    largest_frame=(COLUMNS, ROWS),
+    colors=XlRaster.colors,
+    has_text=True,
+    loudest=75,
+    causes=Causes(causes.SIGNALS, causes.investigate, causes.NAMES),
+    stalls={
+        "WSYNC": {"cpu.halt_n": 1, "cpu.rdy": 0, "cpu.bus__rw": 1},
+        "DMA": {"cpu.halt_n": 0, "antic.ref_n": 1},
+        "refresh": {"cpu.halt_n": 0, "antic.ref_n": 0},
+    },
+    layout=_LAYOUT,
+    hardware=_hardware,
+    default_program="basic",
+)
