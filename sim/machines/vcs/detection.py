@@ -2,6 +2,9 @@
 
 An image does not say which board it was on, but its code has to touch that board's hot spots. Of
 the schemes that come in the image's size, the one whose hot spots are touched most is taken.
+
+The marks and byte signatures that tell the rarer boards apart were collected by the authors of
+Stella (https://stella-emu.github.io).
 """
 
 import re
