@@ -1,18 +1,17 @@
 """What a test needs from outside the checkout. Each helper skips the test, which CI forbids."""
 
 import importlib
+import os
 import shutil
 from pathlib import Path
 
 import pytest
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
 
-
-def shared(name):
-    path = SHARED / name
-    if not path.exists():
-        pytest.skip(f"needs ../shared/{name}")
+def folder(variable):
+    """Outside data, in the folder that an environment variable names."""
+    if not os.environ.get(variable) or not (path := Path(os.environ[variable])).is_dir():
+        pytest.skip(f"needs a folder in ${variable}")
     return path
 
 

@@ -199,7 +199,10 @@ def test_a_huge_trace_is_announced(colorclock, cartridge, monkeypatch):
 @pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
 def test_a_run_that_is_cut_short(colorclock, cartridge, how):
     command = f"-m colorclock.cli run {cartridge.name} --frames 9999999 --dump 3 --vcd 2-500"
-    with subprocess.Popen([sys.executable, *command.split(), "--signals", "cpu.a"]) as process:
+    with subprocess.Popen(
+        [sys.executable, *command.split(), "--signals", "cpu.a"],
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # off in a background job
+    ) as process:
         while not (OUT / "ram_3.npy").exists() and process.poll() is None:
             time.sleep(0.01)
         process.send_signal(getattr(signal, how))

@@ -1,10 +1,11 @@
 import json
+from pathlib import Path
 
 import pytest
 
 from colorclock.cli import main
 from colorclock.sim.cpu.program import run_image
-from tests.needs import shared
+from tests.needs import folder
 from tests.sim.cpu.examples import pin_trace, vector
 
 
@@ -30,9 +31,14 @@ def image(tmp_path):
     return path
 
 
-@pytest.mark.parametrize(("folder", "count"), [("vectors", 256_000), ("pins", 2120)])
-def test_all_the_shared_cases_pass(verify, folder, count):
-    assert verify(shared(f"cpu/{folder}"))[:2] == (0, [f"{count} passed, 0 failed"])
+def test_the_pin_traces_pass(verify):
+    assert verify(Path(__file__).parents[1] / "hdl/cpu/pins")[:2] == (0, ["2120 passed, 0 failed"])
+
+
+@pytest.mark.slow
+def test_the_vectors_pass(verify):
+    status, lines, _ = verify(folder("COLORCLOCK_VECTORS"))
+    assert status == 0 and int(lines[-1].removesuffix(" passed, 0 failed")) >= 256_000
 
 
 def test_failures_are_listed_up_to_a_limit_and_all_counted(verify, tmp_path):

@@ -19,6 +19,8 @@ from colorclock.sim.loading import programs
 from colorclock.sim.loading.programs import Options
 from tests.needs import package, program
 
+pytestmark = pytest.mark.slow
+
 HERE = Path(__file__).parent
 FRAME = 262 * 228
 STRAPS = ("scheme", "pal", "ram_blocks", "basic_off", "block_mask", "romdisk_size")

@@ -12,6 +12,8 @@ from colorclock.sim.games.tiles.screen import Screen as TileScreen
 from colorclock.sim.loading import assembled
 from tests.hdl.boards.rig import Rig
 
+pytestmark = pytest.mark.slow
+
 HERE = Path(__file__).parent
 VCS_BOARDS = [("ulx3s-12f", "ntsc"), ("icebreaker", "ntsc"), ("tang-nano-9k", "pal")]
 XL_BOARDS = [("ulx3s-25f", "ntsc"), ("ulx3s-85f", "pal")]

@@ -11,6 +11,8 @@ from colorclock.sim.games.maxtermind_screen import PEGS, Screen
 from colorclock.sim.loading import assembled
 from tests.hdl.boards.rig import serial_levels
 
+pytestmark = pytest.mark.slow
+
 FRAME = 262 * 228
 CLOCKS_PER_BIT = 3_580_580 / 115_200
 ARROWS = {"up": b"\x1b[A", "down": b"\x1b[B", "right": b"\x1b[C", "left": b"\x1b[D"}

@@ -7,6 +7,8 @@ from amaranth.sim import Simulator
 
 from colorclock.hdl.xl import Atari800XL, Fitting, Scheme
 
+pytestmark = pytest.mark.slow
+
 K = 1024
 PORTB, PBCTL = 0xD301, 0xD303
 

@@ -29,6 +29,7 @@ def test_the_report():
     ]
 
 
+@pytest.mark.slow
 def test_a_short_run_end_to_end(tmp_path, capsys):
     path = tmp_path / "new" / "bench.json"
     options = "--program threes --engine native --frames 1 --rounds 1 --json".split()
@@ -39,6 +40,7 @@ def test_a_short_run_end_to_end(tmp_path, capsys):
     assert set(found["traced"]) == set(found["untraced"]) == set(Speed.__annotations__)
 
 
+@pytest.mark.slow
 def test_engines_that_differ_fail_the_run(tmp_path, capsys, monkeypatch):
     results = [result("native", 100), result("amaranth", 100, agrees=False)]
     monkeypatch.setattr("colorclock.cli.bench.measure", lambda *args: results)

@@ -23,6 +23,7 @@ def test_the_layouts_in_the_repository_are_current():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["threes", "maxtermind"])
 def test_gtkwave_finds_every_row_and_the_marker(colorclock, name):
     gtkwave = program("gtkwave")

@@ -137,6 +137,7 @@ def test_the_least_recently_used_entries_go_first(models, monkeypatch):
     assert sorted(path.name for path in models.iterdir() if path.is_dir()) == ["a", "c", "d"]
 
 
+@pytest.mark.slow
 def test_without_cc_the_ziglang_package_compiles(tmp_path, monkeypatch):
     package("ziglang")
     monkeypatch.setenv("PATH", str(tmp_path))

@@ -17,6 +17,8 @@ from colorclock.sim.engines import start
 from tests.needs import program
 from tests.sim.engines.lockstep import everything
 
+pytestmark = pytest.mark.slow
+
 LDA_IMMEDIATE, EOR_ABSOLUTE, STA_ABSOLUTE, INC_ABSOLUTE = 0xA9, 0x4D, 0x8D, 0xEE
 JMP, RTI, CLI = 0x4C, 0x40, 0x58
 

@@ -108,6 +108,7 @@ def test_native_agrees(describe):
     run_in_lockstep(start(design, "native"), start(design, "amaranth"), 0, rounds=12)
 
 
+@pytest.mark.slow
 def test_verilator_takes_any_names():
     program("verilator")
     design = design_of(awkward_names)

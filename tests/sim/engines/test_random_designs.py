@@ -32,6 +32,7 @@ def test_native_agrees_with_amaranth(widths, seed):
     run_in_lockstep(start(design, "native"), reference, seed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) // 10])
 def test_verilator_agrees_with_amaranth(seed):
     program("verilator")

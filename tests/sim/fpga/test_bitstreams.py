@@ -8,6 +8,8 @@ import pytest
 from colorclock.sim.fpga import toolchain
 from tests.needs import package
 
+pytestmark = pytest.mark.slow
+
 DVI = {"pixel": 27, "machine": 13.5}
 
 

@@ -8,6 +8,7 @@ from tests.needs import program
 from tests.sim.fpga.test_build import refused
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "part, module, port",
     [

@@ -8,6 +8,7 @@ from colorclock.sim.loading import assembled
 from colorclock.sim.testbench.bench import Bench
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["codebreaker", "codebreaker-turbo"])
 def test_the_testbench_wins_and_loses(name):
     bench = Bench(boot(name))

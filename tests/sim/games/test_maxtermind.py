@@ -60,6 +60,7 @@ def test_the_testbench_wins_by_reading_the_bars():
     assert any("solver that reads the bars wins" in claim for claim in bench.checked)
 
 
+@pytest.mark.slow
 def test_the_eleventh_guess_loses_or_wins(player):
     player.pick(0)
     player.key("space")
@@ -134,6 +135,7 @@ def test_a_held_stick_repeats_and_stops_at_the_end(player):
     assert player.screen.face == 7
 
 
+@pytest.mark.slow
 def test_each_game_hides_five_different_colours(player):
     answers = []
     for _ in range(12):
@@ -146,6 +148,7 @@ def test_each_game_hides_five_different_colours(player):
     assert set().union(*answers) == set(range(8))
 
 
+@pytest.mark.slow
 def test_it_plays_on_a_pal_machine_with_64k():
     player = Player(boot("maxtermind", tv="pal"))
     player.guess((4, 3, 2, 1, 0))

@@ -18,6 +18,7 @@ def test_the_testbench_checks_every_rule():
     assert sorted(rules) == list(range(1, 12))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("label", "offset", "claim"),
     [

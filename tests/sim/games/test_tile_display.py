@@ -1,6 +1,5 @@
 """The four-tile display: its pixels, its timing in a trace, and the same frames in Stella."""
 
-import importlib.util
 from dataclasses import replace
 
 import numpy as np
@@ -12,8 +11,8 @@ from colorclock.sim.games.tiles.rules import LINES, roomiest, tightest
 from colorclock.sim.games.tiles.screen import BOARD_Y, TILES, cell
 from colorclock.sim.loading import assembled
 from colorclock.sim.testbench.bench import Bench
-from tests.needs import program, shared
 from tests.sim.games.tile_games import RULES, set_up, started, tiles
+from tests.sim.machines.vcs.stella import capture
 from tests.waves import read_vcd
 
 COLUPF, LAX_INDIRECT_Y = 0x08, 0xB3
@@ -112,13 +111,9 @@ def test_the_trace_shows_a_loop_of_76_cycles_with_rdy_high(tmp_path):
         assert list(inside["tia.x"][writes] // 3 + 1) == [39, 44, 54, 60] * 16
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RULES)
 def test_stella_gives_the_same_frames_and_ram(name):
-    program("stella")
-    spec = importlib.util.spec_from_file_location("oracle", shared("vcs/stella_oracle.py"))
-    oracle = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(oracle)
-
     vcs, ours = boot(name), {}
     vcs._harness.listeners.append(
         lambda frame: ours.update({frame.number: (frame.pixels, vcs.ram)})
@@ -137,7 +132,7 @@ def test_stella_gives_the_same_frames_and_ram(name):
     assert {move.direction for move in player.moves} == set(LINES)
 
     frames = {*range(2, vcs.frames, 7), *effect, vcs.frames}
-    theirs = oracle.capture(assembled.image(name).data, frames, player.inputs)
+    theirs = capture(assembled.image(name).data, frames, player.inputs)
     for number in sorted(frames):
         (pixels, ram), (picture, their_ram, _) = ours[number], theirs[number]
         assert np.array_equal(pixels[12:259], picture[12:259]), f"frame {number}"

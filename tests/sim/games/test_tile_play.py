@@ -12,6 +12,7 @@ from tests.sim.games.tile_games import RULES, set_up, started, tiles
 pytestmark = pytest.mark.parametrize("name", RULES)
 
 
+@pytest.mark.slow
 def test_a_game_of_random_pushes_and_take_backs(name):
     player, choose = started(name, after=300), random.Random(1)
     while player.position.moves:
@@ -24,6 +25,7 @@ def test_a_game_of_random_pushes_and_take_backs(name):
     assert any(move.before == move.after for move in player.moves)
 
 
+@pytest.mark.slow
 def test_random_boards_with_high_digits(name):
     player, choose = started(name), random.Random(2)
     small = tiles("- . :" if name == "threes" else "-")

@@ -1,3 +1,5 @@
+import pytest
+
 from colorclock.sim import boot
 from colorclock.sim.games import two_to_the_eleven
 from colorclock.sim.games.tiles.rules import DIGIT, EMPTY, TwoToTheEleven, roomiest
@@ -25,12 +27,14 @@ def winning_pushes(position):
     return next(way for position, way in ways.items() if position.won)
 
 
+@pytest.mark.slow
 def test_the_testbench_plays_to_the_end():
     bench = Bench(boot("2048"))
     two_to_the_eleven.play(bench)
     assert "the game ends when no tile can move" in bench.checked
 
 
+@pytest.mark.slow
 def test_a_game_is_won_with_the_joystick_and_goes_on():
     player = started("2048")
     for direction in winning_pushes(player.position):

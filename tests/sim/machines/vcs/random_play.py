@@ -12,10 +12,11 @@ import numpy as np
 
 from colorclock.sim import InputError, TimeLimitError, boot
 from colorclock.sim.machines.vcs.timing import LONGEST_FRAME
-from tests.sim.machines.vcs.stella import NOT_CAPTURED, capture
+from tests.sim.machines.vcs.stella import capture
+from tests.sim.machines.vcs.stella_oracle import NOT_CAPTURED
 
 STEP = 20
-SLACK = 3  # Stella stops at the end of an instruction, not on the write itself
+NEAR = 3  # a frame of ours that ends within so many cycles of Stella's is the same frame
 
 
 def moves(frames, seed):
@@ -49,10 +50,12 @@ def first_difference(rom, frames, seed):
     vcs, held = boot(rom, machine="2600"), moves(frames, f"{rom.stem}{seed}")
     compared = 0
     for frame, (picture, ram, cycle) in capture(rom.read_bytes(), held, held).items():
-        while frame_ends_before(vcs, cycle - SLACK - 1):
+        while frame_ends_before(vcs, cycle - NEAR - 1):
             pass
         began_at_vsync = vcs.frames and vcs.frame.lines < LONGEST_FRAME
-        if frame_ends_before(vcs, cycle + SLACK):
+        if frame_ends_before(vcs, cycle + NEAR):
+            if vcs.frame.cycle != cycle:
+                return f"Stella's frame {frame} ends at cycle {cycle}, ours at {vcs.frame.cycle}"
             ours = vcs.frame.pixels[: len(picture)]
             theirs = picture[: len(ours)]
             wrong = np.argwhere((ours != theirs) & (theirs != NOT_CAPTURED))

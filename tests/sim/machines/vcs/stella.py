@@ -1,29 +1,21 @@
-"""Stella 6.7 as a black box, through ../shared/vcs/stella_oracle.py."""
-
-import functools
-import runpy
+"""Stella 6.7 as a black box."""
 
 import numpy as np
 
 from colorclock.roms.assembler import Image
 from colorclock.sim import boot
 from tests.hdl.vcs.kernel import FIRST_ROW, cartridge
-from tests.needs import program, shared
+from tests.needs import program
+from tests.sim.machines.vcs import stella_oracle
 
-NOT_CAPTURED = 255
 _LINES = 255  # of a frame, well inside what the oracle sees
 _FRAMES = 45  # of a cartridge: five runs of Stella
 
 
-@functools.cache
-def _oracle():
-    program("stella")
-    return runpy.run_path(str(shared("vcs/stella_oracle.py")))["capture"]
-
-
 def capture(image, frames, inputs=None, scheme=None):
     """For each of these frames: Stella's picture, its RAM, and the CPU cycle at its end."""
-    found = _oracle()(image, frames, inputs, scheme=scheme)
+    program("stella")
+    found = stella_oracle.capture(image, frames, inputs, scheme=scheme)
     return {n: (picture, ram, meta["cycles"]) for n, (picture, ram, meta) in found.items()}
 
 

@@ -80,20 +80,24 @@ SWEEPS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sweep", SWEEPS)
 def test_sweep(sweep):
     assert differing(dict(sweep())) == []
 
 
+@pytest.mark.slow
 def test_random_writes():
     assert differing_seeds(300, hmove=False) == []
 
 
+@pytest.mark.slow
 def test_random_writes_around_an_hmove():
     """Case 13 writes NUSIZ during the extra clocks, which the manual lists as a difference."""
     assert differing_seeds(300, hmove=True) == [13]
 
 
+@pytest.mark.slow
 def test_random_play(tmp_path):
     rom = tmp_path / "threes.bin"
     rom.write_bytes(assembled.image("threes").data)
@@ -101,6 +105,7 @@ def test_random_play(tmp_path):
 
 
 # Stella has no 3F image whose size is not a power of two.
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in PROBES if name != "3F-14K"])
 def test_stella_finds_what_the_probes_expect(name):
     probe = PROBES[name]

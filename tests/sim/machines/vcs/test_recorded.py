@@ -1,40 +1,24 @@
 """The cartridges of the ale-py wheel, against what Stella made of them."""
 
-import hashlib
 import importlib.util
-import json
 from pathlib import Path
 
 import pytest
 
-from colorclock.sim import boot
-from tests.needs import SHARED, shared
+from tests.sim.machines.vcs.recorded import by_md5, first_difference, record
 
-RECORD = "vcs/ale_games.json"
-GAMES = json.loads((SHARED / RECORD).read_text()) if (SHARED / RECORD).exists() else {"all": None}
-INSIDE = 100  # a cycle this far before a frame's end lies within that frame
-SLACK = 3  # Stella stops at the end of an instruction, not on the write itself
+GAMES = record("ale_games")
+QUICK = ("pong", "montezuma_revenge", "pitfall2")  # no banks, E0 and DPC
 
 
-def digest(array):
-    return hashlib.sha1(array.tobytes()).hexdigest()[:16]
-
-
-@pytest.mark.parametrize("name", GAMES)
-def test_game(name):
-    shared(RECORD)
+@pytest.fixture(scope="module")
+def roms():
     wheel = importlib.util.find_spec("ale_py") or pytest.skip("needs the Python package ale-py")
-    game, rom = GAMES[name], Path(wheel.origin).with_name("roms") / f"{name}.bin"
-    assert hashlib.md5(rom.read_bytes()).hexdigest() == game["md5"]
+    return by_md5(Path(wheel.origin).with_name("roms"))
 
-    vcs, inputs = boot(rom), game["inputs"]
-    for frame in game["frames"]:
-        for cycle, held in inputs:
-            if vcs.cycle <= cycle < frame["cycle"] - INSIDE:
-                vcs.run_until(cycle=cycle)
-                vcs.hold(*held)
-        vcs.run_until(cycle=frame["cycle"] - INSIDE)
-        vcs.run(frames=1)
-        assert vcs.frame.cycle == pytest.approx(frame["cycle"], abs=SLACK)
-        assert digest(vcs.ram) == frame["ram"]
-        assert digest(vcs.frame.pixels[slice(*frame["rows"])]) == frame["picture"]
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=() if name in QUICK else pytest.mark.slow) for name in GAMES]
+)
+def test_game(name, roms):
+    assert first_difference(GAMES[name], roms[GAMES[name]["md5"]]) is None
