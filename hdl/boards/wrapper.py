@@ -1,4 +1,4 @@
-"""A machine with all that goes at its own pace: its controls, its sound, and its picture's words.
+"""A machine with all that goes at its own pace: its controls, sound, picture and link.
 
 One step of `sync` is one colour clock.
 """
@@ -6,10 +6,12 @@ One step of `sync` is one colour clock.
 from abc import abstractmethod
 from typing import Any, Generic, Protocol, TypeVar
 
-from amaranth import Cat, Module, Signal
+from amaranth import Cat, Module, ResetInserter, Signal, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
+from ..link.link import Link
+from ..link.outfit import Devices, Outfit
 from ..ports import Joystick
 from ..terminal.strokes import KeyMap
 from ..terminal.terminal import Terminal
@@ -35,6 +37,7 @@ class Panel(data.Struct):
 class Ports(Protocol):
     """What every machine has."""
 
+    cpu: Any
     video: Any
     audio: Signal
     joy0: Any
@@ -48,12 +51,16 @@ Machine = TypeVar("Machine", bound=Ports)
 
 class Wrapper(wiring.Component, Generic[Machine]):
     """
+    Attributes:
+        period: A restart keeps the machine in step with the raster, modulo this many clocks.
+
     Members:
         rx, tx: The serial line.
         sound: For one pin.
         ladder: The same, for a DAC of four bits.
     """
 
+    period = 1
     panel: Panel
     rx: Signal
     tx: Signal
@@ -61,8 +68,9 @@ class Wrapper(wiring.Component, Generic[Machine]):
     sound: Signal
     ladder: Signal
 
-    def __init__(self, machine: Machine, picture: Picture, keys: KeyMap) -> None:
-        self.machine, self.picture = machine, picture
+    def __init__(self, machine: Machine, picture: Picture, keys: KeyMap, outfit: Outfit) -> None:
+        self.machine, self.picture, self._outfit = machine, picture, outfit
+        self._pause = Signal(name="pause")
         self._terminal = Terminal(keys)
         self._capture = Capture(picture, len(machine.video.color) // 8)
         super().__init__(
@@ -77,13 +85,22 @@ class Wrapper(wiring.Component, Generic[Machine]):
         )
 
     @abstractmethod
-    def _wire(self, m: Module, panel: Panel) -> None:
+    def _follow_beam(self, m: Module) -> tuple[Value, Value]:
+        """The beam's line, and a pulse in the last clock of each frame."""
+
+    @abstractmethod
+    def _wire(self, m: Module, panel: Panel, devices: Devices) -> None:
         """Add what differs between the machines."""
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.machine = machine = self.machine
-        m.submodules.terminal = terminal = self._terminal
+        machine, terminal = self.machine, self._terminal
+        devices = Devices(m, machine, self._outfit, self.period)
+        m.submodules.terminal = ResetInserter(devices.off)(terminal)
+        m.submodules.beam = ResetInserter(devices.off)(beam := Module())
+        line, frame_end = self._follow_beam(beam)
+        devices.watch(m, line, frame_end)
+        m.d.comb += self._capture.line.eq(line)
         m.submodules.capture = capture = self._capture
         wiring.connect(m, machine.video, capture.video)
         wiring.connect(m, capture.words, wiring.flipped(self.words))
@@ -91,11 +108,12 @@ class Wrapper(wiring.Component, Generic[Machine]):
         clocks = Signal(range(TICK_CLOCKS))
         panel: Any = Signal(Panel)
         m.d.sync += Cat(clocks, terminal.tick).eq(clocks + 1)
-        with m.If(terminal.tick):
+        with m.If(devices.checking):
+            m.d.sync += panel.eq(0)
+        with m.Elif(terminal.tick):
             m.d.sync += panel.eq(self.panel)
 
         m.d.comb += [
-            terminal.rx.eq(self.rx),
             machine.joy0.eq(panel.joy0.as_value() | terminal.joystick.as_value()),
             machine.joy1.eq(panel.joy1),
         ]
@@ -103,5 +121,15 @@ class Wrapper(wiring.Component, Generic[Machine]):
             m.submodules[f"{name}_dac"] = dac = SigmaDelta(len(machine.audio), len(pins))
             m.d.comb += [dac.level.eq(machine.audio), pins.eq(dac.pins)]
 
-        self._wire(m, panel)
+        self._wire(m, panel, devices)
+
+        m.submodules.link = link = Link(self._outfit.identity, devices.ports)
+        m.d.comb += [
+            link.rx.eq(self.rx),
+            link.tick.eq(terminal.tick),
+            link.pause.eq(self._pause),
+            terminal.byte.eq(link.byte),
+            terminal.valid.eq(link.is_text),
+            self.tx.eq(link.tx),
+        ]
         return m

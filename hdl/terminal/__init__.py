@@ -1,8 +1,8 @@
 """An ordinary serial terminal as a machine's keyboard, console keys and joystick.
 
-    rx -> Receiver -> EscapeDecoder -> key map -+-> held for a moment: joystick, console keys
-                                                +-> Typist: the 800XL's keyboard
-    tx <- FlowControl <-------------------------------+
+    bytes -> EscapeDecoder -> key map -+-> held for a moment: joystick, console keys
+                                       +-> Typist: the 800XL's keyboard
+    bytes <- FlowControl <-------------------+
 
-One step of `sync` is one colour clock.
+The bytes share their line with `hdl.link`. One step of `sync` is one colour clock.
 """

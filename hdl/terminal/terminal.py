@@ -9,7 +9,6 @@ from amaranth.lib.wiring import In, Out
 from ..ports import Joystick
 from .escapes import EscapeDecoder
 from .strokes import Action, KeyMap
-from .uart import Receiver
 
 HOLD_TICKS = 6  # longer than the gap in a keyboard's auto-repeat, so that a held key stays down
 
@@ -27,7 +26,8 @@ class Terminal(wiring.Component):
         typed: High for one clock, when `key` is to be typed.
     """
 
-    rx: In(1, init=1)
+    byte: In(8)
+    valid: In(1)
     tick: In(1)
     joystick: Out(Joystick)
     console: Out(8)
@@ -41,12 +41,10 @@ class Terminal(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.receiver = receiver = Receiver()
         m.submodules.decoder = decoder = EscapeDecoder()
         m.d.comb += [
-            receiver.rx.eq(self.rx),
-            decoder.byte.eq(receiver.byte),
-            decoder.valid.eq(receiver.valid),
+            decoder.byte.eq(self.byte),
+            decoder.valid.eq(self.valid),
             decoder.tick.eq(self.tick),
         ]
 

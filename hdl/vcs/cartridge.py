@@ -1,6 +1,6 @@
 """A cartridge: a ROM, perhaps a RAM, and the logic that switches between their banks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 
 from amaranth.hdl import Module, Signal
 from amaranth.lib import enum, memory, wiring
@@ -67,7 +67,7 @@ class Cartridge(wiring.Component):
     Args:
         rom: The ROM's contents. A ROM smaller than its scheme's reach repeats. Without it, the ROM
             is empty and of the largest size.
-        scheme: Build only this scheme. Without it, all are built and the `scheme` port chooses.
+        scheme: Build only this scheme. Of a set of them, or by default of all, the port chooses.
 
     Members:
         bus: The CPU's side. A12 selects the cartridge.
@@ -82,16 +82,18 @@ class Cartridge(wiring.Component):
     scheme: In(Scheme)
     drive: Out(1)
 
-    def __init__(self, rom: bytes | None = None, scheme: Scheme | None = None) -> None:
+    def __init__(
+        self, rom: bytes | None = None, scheme: Scheme | Set[Scheme] | None = None
+    ) -> None:
         if rom is not None and not 0 < len(rom) <= MAX_ROM_BYTES:
             raise ValueError(f"a cartridge holds 1 to {MAX_ROM_BYTES} bytes, not {len(rom)}")
         self._rom = rom
-        self._scheme = scheme
+        self._schemes = {scheme} if isinstance(scheme, Scheme) else scheme or set(Scheme)
         super().__init__()
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        built = {name: make() for name, make in MAPPERS.items() if self._scheme in (None, name)}
+        built = {name: make() for name, make in MAPPERS.items() if name in self._schemes}
         selected = self.bus.addr[12]
 
         depth = len(self._rom) if self._rom else MAX_ROM_BYTES
@@ -106,7 +108,7 @@ class Cartridge(wiring.Component):
         slot = Slot(self.bus.addr, self.data, self.bus.rw, stalled, target, rom_read.addr, ram_addr)
 
         def each_mapper(step: Callable[[Mapper], None]) -> None:
-            with m.Switch(self.scheme if self._scheme is None else self._scheme):
+            with m.Switch(self.scheme if len(built) > 1 else next(iter(built))):
                 for name, mapper in built.items():
                     with m.Case(name):
                         step(mapper)

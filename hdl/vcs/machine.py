@@ -7,6 +7,8 @@ A12  A7   A9
  0   1    1    RIOT's ports and timer
 """
 
+from collections.abc import Set
+
 from amaranth.hdl import Cat, Const, Module, Signal
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
@@ -38,7 +40,7 @@ class Atari2600(wiring.Component):
 
     Args:
         rom: The cartridge's ROM. Without it, `cart.rom` is an empty 512K for a simulator to fill.
-        scheme: Its bank switching. Without it, every scheme is built and the port chooses.
+        scheme: Its bank switching. Of a set of schemes, or by default of all, the port chooses.
 
     Members:
         joy0, joy1: The left and right joysticks.
@@ -60,7 +62,9 @@ class Atari2600(wiring.Component):
     video: Out(Video(1))
     audio: Out(5)
 
-    def __init__(self, rom: bytes | None = None, scheme: Scheme | None = None) -> None:
+    def __init__(
+        self, rom: bytes | None = None, scheme: Scheme | Set[Scheme] | None = None
+    ) -> None:
         self.cpu = Cpu6502()
         self.tia = Tia(lead_in=Cpu6502.RESET_CYCLES)
         self.riot = Riot(lead_in=Cpu6502.RESET_CYCLES)

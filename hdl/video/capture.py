@@ -9,8 +9,6 @@ from amaranth.lib.wiring import In, Out
 from ..ports import Video
 from .modes import Picture
 
-LONGEST_FRAME = 512
-
 
 class Words(wiring.Signature):
     """A picture on its way to the buffer.
@@ -24,27 +22,6 @@ class Words(wiring.Signature):
         super().__init__(
             {"addr": Out(picture.address_width), "data": Out(picture.word_width), "load": Out(1)}
         )
-
-
-class LineCounter(wiring.Component):
-    """The 2600's line, as a television finds it: 0 is the one on which VSYNC ends.
-
-    Without a VSYNC it wraps after `LONGEST_FRAME` lines, and the picture rolls.
-    """
-
-    x: In(8)
-    vsync: In(1)
-    line: Out(range(LONGEST_FRAME))
-
-    def elaborate(self, platform: object) -> Module:
-        m = Module()
-        was_vsync = Signal()
-        m.d.sync += was_vsync.eq(self.vsync)
-        with m.If(was_vsync & ~self.vsync):
-            m.d.sync += self.line.eq(0)
-        with m.Elif(self.x == 0):
-            m.d.sync += self.line.eq(self.line + 1)
-        return m
 
 
 class Capture(wiring.Component):

@@ -49,6 +49,7 @@ class Atari800XL(wiring.Component):
     Args:
         fitting: Builds just that machine, with its ROMs filled. Without one,
             the memories are empty and as large as they can be, for a simulator to fill and strap.
+        strapped: A fitted machine heeds its straps, so that its ROMs can be loaded with others.
 
     Members:
         joy0, joy1, console, key: The controls.
@@ -80,9 +81,9 @@ class Atari800XL(wiring.Component):
     block_mask: In(8)
     romdisk_size: In(range(romdisk.CAPACITY + 1))
 
-    def __init__(self, fitting: Fitting | None = None) -> None:
+    def __init__(self, fitting: Fitting | None = None, *, strapped: bool = False) -> None:
         super().__init__()
-        self._fitting = fitting
+        self._fitting, self._strapped = fitting, strapped
         self.cpu = Cpu6502()
         self.antic = Antic(lead_in=Cpu6502.RESET_CYCLES)
         self._gtia = Gtia(lead_in=Cpu6502.RESET_CYCLES)
@@ -111,7 +112,7 @@ class Atari800XL(wiring.Component):
         return m
 
     def _strap(self, name: str) -> Value:
-        if self._fitting:
+        if self._fitting and not self._strapped:
             return Const(self._fitting.straps[name])
         return Value.cast(getattr(self, name))
 

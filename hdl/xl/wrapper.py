@@ -1,26 +1,33 @@
 """The 800XL between a board's controls and its picture."""
 
-from amaranth import Cat, Module, Mux
+from amaranth import Cat, Module, Mux, ResetInserter, Value
 
 from ..boards.wrapper import Panel, Wrapper
+from ..link.outfit import Devices, Outfit
+from ..link.protocol import Device
+from ..link.sio import SioBridge
+from ..ports import CLOCKS_PER_LINE
 from ..terminal.strokes import KeyMap
 from ..terminal.typist import Typist
-from ..terminal.uart import FlowControl
-from ..video.modes import XL_PICTURE
+from ..video.modes import XL_PICTURE, Mode
 from .machine import Atari800XL
 
 
 class XlWrapper(Wrapper[Atari800XL]):
-    def __init__(self, machine: Atari800XL, keys: KeyMap) -> None:
-        super().__init__(machine, XL_PICTURE, keys)
+    def __init__(self, machine: Atari800XL, mode: Mode, keys: KeyMap, outfit: Outfit) -> None:
+        super().__init__(machine, XL_PICTURE, keys, outfit)
+        self._lines = mode.machine_lines
+        self.period = self._lines * CLOCKS_PER_LINE  # its line buffers tie it to the raster
 
-    def _wire(self, m: Module, panel: Panel) -> None:
+    def _follow_beam(self, m: Module) -> tuple[Value, Value]:
+        line, x = self.machine.line, self.machine.video.x
+        return line, (line == self._lines - 1) & (x == CLOCKS_PER_LINE - 1)
+
+    def _wire(self, m: Module, panel: Panel, devices: Devices) -> None:
         machine, terminal = self.machine, self._terminal
-        m.submodules.typist = typist = Typist()
-        m.submodules.flow = flow = FlowControl()
+        m.submodules.typist = ResetInserter(devices.off)(typist := Typist())
         key = Mux(typist.down, typist.key, 0)
         m.d.comb += [
-            self._capture.line.eq(machine.line),
             machine.console.eq(terminal.console | Cat(panel.start, panel.select)),
             typist.tick.eq(terminal.tick),
             typist.wanted.eq(terminal.key),
@@ -29,6 +36,14 @@ class XlWrapper(Wrapper[Atari800XL]):
             Cat(machine.key.code, machine.key.shift, machine.key.control).eq(key),
             machine.key.pressed.eq(typist.down),
             machine.key.brk.eq(terminal.brk),
-            flow.pause.eq(typist.pause),
-            self.tx.eq(flow.tx),
+            self._pause.eq(typist.pause),
         ]
+
+        if self._outfit.has_sio:
+            m.submodules.sio = sio = SioBridge()
+            devices.ports[Device.SIO] = sio.port
+            m.d.comb += [
+                sio.data_out.eq(machine.sio.data_out),
+                sio.command_n.eq(machine.sio.command_n),
+                machine.sio.data_in.eq(sio.data_in),
+            ]

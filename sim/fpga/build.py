@@ -31,9 +31,9 @@ _OVERRIDES = {
 }
 
 
-def plan_for(loaded: Loaded, platform: Board) -> Any:
+def plan_for(loaded: Loaded, board: BoardInfo, platform: Board) -> Any:
     """Amaranth's `BuildPlan`: the files that the tools read, and the commands that run them."""
-    top = Top(platform, loaded.system())
+    top = Top(platform, loaded.system(board))
     return platform.prepare(top, _TOP, emit_src=False, **platform.overrides, **_OVERRIDES)
 
 
@@ -60,7 +60,7 @@ class Build:
     def run(self) -> Report:
         """Write the bitstream and its report. A build that fails leaves the old ones."""
         log.info("Elaborating %s for the %s", self._loaded.program.name, self._board.name)
-        plan = plan_for(self._loaded, self._platform)
+        plan = plan_for(self._loaded, self._board, self._platform)
         versions = [tools.identity([path]) for path in self._tools.values()]
         key = cache.fingerprint([Path(__file__).parent], plan.digest().hex(), *versions)
         built = cache.entry(f"bitstream-{key}", lambda entry: self._execute(plan, entry))

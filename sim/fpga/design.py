@@ -1,11 +1,11 @@
 """From a program and its options to the gateware for a board."""
 
 import importlib
-import math
 from dataclasses import dataclass
 
 from colorclock.hdl.boards.board import Board
 from colorclock.hdl.boards.system import System
+from colorclock.hdl.boards.wrapper import Wrapper
 from colorclock.hdl.video.modes import MODES
 from colorclock.sim.errors import InputError
 from colorclock.sim.harness import television
@@ -15,6 +15,8 @@ from colorclock.sim.machines.spec import Hardware, MachineSpec
 from colorclock.sim.testbench.boot import set_up
 
 from .catalog import BOARDS, BoardInfo
+from .link import planning
+from .link.identity import Identity
 
 
 @dataclass(frozen=True)
@@ -26,13 +28,18 @@ class Loaded:
     tv: television.Standard
     hardware: Hardware
 
-    def system(self) -> System:
+    def wrapper(self, board: BoardInfo) -> Wrapper:
+        room = planning.largest_room(self.hardware, board)
+        identity = Identity(board.name, self.spec.key, self.tv.name, self.program.name, room)
+        return self.hardware.wrapper(room, planning.outfit_for(self.hardware, identity))
+
+    def system(self, board: BoardInfo) -> System:
         palette = television.palette(self.spec.colors, self.tv).tolist()
-        return System(self.hardware.wrapper(), MODES[self.tv.name], palette)
+        return System(self.wrapper(board), MODES[self.tv.name], palette)
 
     def least_blocks(self, board: BoardInfo) -> int:
         """The block RAMs that no synthesis could do without: those for the large memories."""
-        return sum(math.ceil(size / board.family.block_bytes) for size in self.hardware.memories)
+        return planning.blocks_for(self.hardware.needs, board)
 
 
 def load(program: Program, options: Options) -> Loaded:

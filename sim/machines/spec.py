@@ -15,10 +15,13 @@ from colorclock.sim.harness.driver import Driver
 from colorclock.sim.harness.harness import Harness
 from colorclock.sim.loading.programs import Options, Program
 
+from .room import Room
+
 if TYPE_CHECKING:
     from amaranth.lib import wiring
 
     from colorclock.hdl.boards.wrapper import Wrapper
+    from colorclock.hdl.link.outfit import Outfit
 
 Setup = TypeVar("Setup")
 """A program that a machine has recognised, as all that goes into its memories and slots."""
@@ -110,8 +113,24 @@ class Hardware(Protocol):
     """A machine with a program in it, as gateware for a board or for export."""
 
     @property
-    def memories(self) -> Sequence[int]:
-        """The bytes in each of the large ones."""
+    def roms(self) -> Mapping[str, bytes]:
+        """What each ROM that the machine can have is to hold, by the memory's name."""
+
+    @property
+    def straps(self) -> Mapping[str, int]:
+        """The inputs that tell the machine what those are."""
+
+    @property
+    def needs(self) -> Room:
+        """The least that will run the program."""
+
+    @property
+    def extras(self) -> Sequence[Room]:
+        """What a part with block RAM to spare should have too, the most useful first."""
+
+    @property
+    def picture_words(self) -> int:
+        """The depth of its frame buffer, or of its line buffers."""
 
     @property
     def spare_ram(self) -> int:
@@ -119,7 +138,7 @@ class Hardware(Protocol):
 
     def machine(self) -> wiring.Component: ...
 
-    def wrapper(self) -> Wrapper: ...
+    def wrapper(self, room: Room, outfit: Outfit) -> Wrapper: ...
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,13 +1,12 @@
 """The 2600 in its test fixture, which cuts the picture into frames as a television would."""
 
-from amaranth import Cat, Const, Module, Signal
+from amaranth import Cat, Const, Module
 
 from colorclock.hdl import riot
 from colorclock.hdl.tia import registers as tia
 from colorclock.hdl.vcs import Atari2600
+from colorclock.hdl.vcs.beam import follow_beam
 from colorclock.sim.harness.fixture import Fixture, RegisterMap, Taps, named
-
-from .timing import LONGEST_FRAME
 
 _PORTS = named(riot.Register, "SWCHA", "SWACNT", "SWCHB", "SWBCNT")
 _REGISTERS = [
@@ -25,22 +24,5 @@ class VcsFixture(Fixture):
 
     def tap(self, m: Module) -> Taps:
         video = self.machine.video
-        was_vsync = Signal()
-        m.d.sync += was_vsync.eq(video.vsync)
-
-        # The machine wakes a few clocks before line 0, and RSYNC can end a line at any clock.
-        lines_begun = Signal(range(LONGEST_FRAME + 2))
-        line = Signal.like(lines_begun)
-        unsynced = Signal()
-        frame_end = Signal()
-        with m.If(video.x == 0):
-            m.d.comb += [line.eq(lines_begun), unsynced.eq(lines_begun == LONGEST_FRAME)]
-            m.d.sync += lines_begun.eq(lines_begun + 1)
-        with m.Else():
-            m.d.comb += line.eq(lines_begun - 1)
-        m.d.comb += frame_end.eq(was_vsync & ~video.vsync | unsynced)
-        with m.If(frame_end):
-            m.d.comb += line.eq(0)  # this line is the next frame's first
-            m.d.sync += lines_begun.eq(1)
-
+        line, frame_end, unsynced = follow_beam(m, video)
         return Taps(Cat(video.color, video.x), line, frame_end, unsynced, Const(0), _REGISTERS)

@@ -2,14 +2,41 @@
 
 from dataclasses import dataclass
 
+from colorclock.hdl.link.outfit import Outfit
 from colorclock.hdl.terminal.bindings import STICK, key_map
 from colorclock.hdl.terminal.strokes import Action, KeyMap
 from colorclock.hdl.vcs import Atari2600, Scheme
+from colorclock.hdl.vcs.cartridge import MAPPERS
 from colorclock.hdl.vcs.wrapper import VcsWrapper
 from colorclock.hdl.video.modes import MODES
 from colorclock.sim.harness.television import Standard
 
+from ..room import K, Room, room, trace_room
 from .loading import Cartridge
+
+_ROM = "cart.rom"
+
+
+def _cartridges(size: int, *schemes: str) -> Room:
+    ram = max((MAPPERS[Scheme[name]]().ram_bytes for name in schemes), default=0)
+    return room(*schemes, cart__rom=size, cart__ram=ram)
+
+
+_EXTRAS = (
+    _cartridges(4 * K, "FLAT"),
+    _cartridges(8 * K, "F8", "E0", "FE", "UA", "TV3F"),
+    _cartridges(8 * K, "FLATSC", "F8SC"),
+    trace_room(512),
+    _cartridges(12 * K, "FA", "DPC"),
+    _cartridges(16 * K, "F6"),
+    _cartridges(16 * K, "F6SC", "E7"),
+    _cartridges(32 * K, "F4", "F4SC"),
+    trace_room(2048),
+    _cartridges(64 * K, "EF", "EFSC"),
+    _cartridges(32 * K, "TV3E"),
+    _cartridges(128 * K),
+    _cartridges(256 * K),
+)
 
 
 @dataclass(frozen=True)
@@ -17,16 +44,31 @@ class VcsHardware:
     cartridge: Cartridge
     tv: Standard
     spare_ram = 0
+    extras = _EXTRAS
 
     @property
-    def memories(self) -> list[int]:
-        return [len(self.cartridge.rom)]
+    def roms(self) -> dict[str, bytes]:
+        return {_ROM: self.cartridge.rom}
+
+    @property
+    def straps(self) -> dict[str, int]:
+        return {"scheme": Scheme[self.cartridge.scheme].value}
+
+    @property
+    def needs(self) -> Room:
+        return _cartridges(len(self.cartridge.rom), self.cartridge.scheme)
+
+    @property
+    def picture_words(self) -> int:
+        return 32 * self.tv.visible_lines
 
     def machine(self) -> Atari2600:
         return Atari2600(self.cartridge.rom, Scheme[self.cartridge.scheme])
 
-    def wrapper(self) -> VcsWrapper:
-        return VcsWrapper(self.machine(), MODES[self.tv.name], terminal_keys())
+    def wrapper(self, room: Room, outfit: Outfit) -> VcsWrapper:
+        schemes = {scheme for scheme in Scheme if room[scheme.name]}
+        machine = Atari2600(self.cartridge.rom.ljust(room[_ROM], b"\0"), schemes)
+        return VcsWrapper(machine, MODES[self.tv.name], terminal_keys(), outfit)
 
 
 def terminal_keys() -> KeyMap:

@@ -1,28 +1,63 @@
 """The 800XL as gateware for a board, and what a serial terminal's keys do on it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from colorclock.hdl.link.outfit import Outfit
+from colorclock.hdl.link.sio import OUTBOX_BYTES
 from colorclock.hdl.terminal.bindings import STICK, key_map
 from colorclock.hdl.terminal.strokes import Action, KeyMap, modified
-from colorclock.hdl.xl.fitting import RAM_SIZES, Fitting, K
+from colorclock.hdl.video.modes import MODES
+from colorclock.hdl.xl.fitting import BASIC_SIZE, RAM_SIZES, Fitting, K, Scheme
 from colorclock.hdl.xl.machine import Atari800XL
 from colorclock.hdl.xl.wrapper import XlWrapper
 from colorclock.sim.errors import InputError
 
+from ..room import Room, room, trace_room
 from .keyboard import KEY_CODES, keys_for
 
 _SHIFT, _CONTROL = 0x40, 0x80
+
+_EXTRAS = (
+    room(sio=OUTBOX_BYTES),
+    trace_room(512),
+    room(basic=BASIC_SIZE),
+    *(room(romdisk__rom=size * K) for size in (2, 4)),
+    *(room(**{rom: size * K}) for size in (8, 16) for rom in ("cart.rom", "romdisk.rom")),
+    trace_room(2048),
+    *(room(**{rom: size * K}) for size in (32, 64, 128) for rom in ("romdisk.rom", "cart.rom")),
+)
 
 
 @dataclass(frozen=True)
 class XlHardware:
     fitting: Fitting
+    extras = _EXTRAS
+    picture_words = 4 * 128
 
     @property
-    def memories(self) -> list[int]:
+    def roms(self) -> dict[str, bytes]:
         fitting = self.fitting
-        roms = fitting.os, fitting.basic, fitting.cartridge, fitting.romdisk
-        return [fitting.ram_kb * K, *map(len, roms)]
+        return {
+            "os": fitting.os,
+            "basic": fitting.basic or b"\xff",  # an empty socket
+            "cart.rom": fitting.cartridge,
+            "romdisk.rom": fitting.romdisk,
+        }
+
+    @property
+    def straps(self) -> dict[str, int]:
+        return self.fitting.straps
+
+    @property
+    def needs(self) -> Room:
+        fitting = self.fitting
+        return room(
+            ram=fitting.ram_kb * K,
+            os=len(fitting.os),
+            basic=len(fitting.basic),
+            cart__rom=len(fitting.cartridge),
+            romdisk__rom=len(fitting.romdisk),
+        )
 
     @property
     def spare_ram(self) -> int:
@@ -31,8 +66,19 @@ class XlHardware:
     def machine(self) -> Atari800XL:
         return Atari800XL(self.fitting)
 
-    def wrapper(self) -> XlWrapper:
-        return XlWrapper(self.machine(), terminal_keys())
+    def wrapper(self, room: Room, outfit: Outfit) -> XlWrapper:
+        padded = {
+            name: rom.ljust(room[name], b"\xff")[: room[name]] for name, rom in self.roms.items()
+        }
+        largest = replace(
+            self.fitting,
+            basic=padded["basic"],
+            scheme=Scheme.XEGS if room["cart.rom"] else Scheme.NONE,  # the straps choose
+            cartridge=padded["cart.rom"],
+            romdisk=padded["romdisk.rom"],
+        )
+        mode = MODES["pal" if self.fitting.pal else "ntsc"]
+        return XlWrapper(Atari800XL(largest, strapped=True), mode, terminal_keys(), outfit)
 
 
 def terminal_keys() -> KeyMap:

@@ -1,18 +1,12 @@
-"""A board's design on the bench, reached by its FPGA's pin names. It lacks the PLL and serialisers.
-
-The engines have one clock, so the machine's is an enable on the pixel clock, at its real rate.
-"""
-
-from fractions import Fraction
+"""A board on the bench, with a monitor and a terminal plugged in."""
 
 import numpy as np
-from amaranth import Cat, DomainRenamer, EnableInserter, Module, Signal
-from amaranth.lib import io, wiring
-from amaranth.lib.wiring import In, Out
+from amaranth import Cat
+from amaranth.lib.wiring import Out
 
-from colorclock.hdl.boards.board import add_system
 from colorclock.sim.engines import Design, Factory, start
 from colorclock.sim.fpga import catalog, design
+from colorclock.sim.fpga.bench import Bench
 from colorclock.sim.harness import television
 from colorclock.sim.loading import programs
 from colorclock.sim.loading.programs import Options
@@ -40,71 +34,26 @@ def serial_levels(text):
     return [level for byte in text for level in (0, *(byte >> n & 1 for n in range(8)), 1)]
 
 
-def _on_the_bench(platform_class):
-    class OnTheBench(platform_class):
-        def __init__(self):
-            super().__init__()
-            self.inputs, self.outputs, self.lanes = {}, {}, None
-
-        def port(self, name, number=0):
-            real = super().port(name, number)
-            if isinstance(real, io.PortLike):
-                return self._stand_in(real)
-            for member, port in vars(real).items():
-                setattr(real, member, self._stand_in(port))
-            return real
-
-        def _stand_in(self, real):
-            port = io.SimulationPort(real.direction, len(real), invert=real.invert, name="pad")
-            is_input = real.direction is io.Direction.Input
-            for bit, pin in enumerate(real.io.metadata):
-                (self.inputs if is_input else self.outputs)[pin.name] = (
-                    port.i if is_input else port.o
-                )[bit]
-            return port
-
-        def add_serialisers(self, m, lanes, run):
-            self.lanes = lanes
-
-    return OnTheBench()
-
-
-class _Bench(wiring.Component):
-    def __init__(self, board, loaded):
-        self._board = _on_the_bench(type(design.platform_for(catalog.find(board))))
-        self._system, self._design = loaded.system(), Module()
-        add_system(self._design, self._board, self._system)
-        super().__init__(
-            {f"pin_{pin}": In(1) for pin in self._board.inputs}
-            | {f"pin_{pin}": Out(1) for pin in self._board.outputs}
-            | {"locked": In(1), "sample": Out(30), "clock_lane": Out(10)}
-        )
+class _Monitored(Bench):
+    def __init__(self, board, system):
+        super().__init__(board, system, sample=Out(30), clock_lane=Out(10))
 
     def elaborate(self, platform):
-        m, board = Module(), self._board
-        rate = Fraction(board.clocks["machine"], board.clocks["pixel"])
-        phase, edge = Signal(range(rate.denominator)), Signal()
-        m.d.comb += edge.eq(phase >= rate.denominator - rate.numerator)
-        m.d.sync += phase.eq(phase + rate.numerator - edge * rate.denominator)
-        slowed = EnableInserter({"machine": edge})(self._design)
-        m.submodules.board = DomainRenamer({"machine": "sync"})(slowed)
-
-        m.d.comb += self._system.locked.eq(self.locked)
-        m.d.comb += [pad.eq(getattr(self, f"pin_{pin}")) for pin, pad in board.inputs.items()]
-        m.d.comb += [getattr(self, f"pin_{pin}").eq(pad) for pin, pad in board.outputs.items()]
-        if board.lanes is None:
-            m.d.comb += self.sample.eq(Cat(board.outputs[pin] for pin in _VGA))
+        m = super().elaborate(platform)
+        if self.pads.lanes is None:
+            m.d.comb += self.sample.eq(Cat(self.pads.outputs[pin] for pin in _VGA))
         else:
-            m.d.comb += Cat(self.sample, self.clock_lane).eq(board.lanes)
+            m.d.comb += Cat(self.sample, self.clock_lane).eq(self.pads.lanes)
         return m
 
 
 def bench(board, program, tv):
-    return _Bench(board, design.load(programs.find(program), Options(tv=tv)))
+    board, loaded = catalog.find(board), design.load(programs.find(program), Options(tv=tv))
+    return _Monitored(design.platform_for(board), loaded.system(board))
 
 
 def wrapper(program):
-    return design.load(programs.find(program), Options()).hardware.wrapper()
+    return design.load(programs.find(program), Options()).wrapper(catalog.find("ulx3s-25f"))
 
 
 class Rig:
@@ -117,7 +66,7 @@ class Rig:
         )
         self.tv, self.is_vga, self.pins = tv, board == "icebreaker", PINS[board]
         for pin in self.pins["resting_high"].split():
-            self.set(pin, 1)
+            assert self.engine.get(f"pin_{pin}") == 1
         self.engine.run(100)
         self.engine.set("locked", 1)
 

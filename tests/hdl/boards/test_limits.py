@@ -93,7 +93,7 @@ def test_the_gowins_pll():
 def placed(board):
     """Each pin of a board's design, with its port's name and its attributes."""
     ours = platform(board)
-    build.plan_for(design.load(programs.find("threes"), Options()), ours)
+    build.plan_for(design.load(programs.find("threes"), Options()), catalog.find(board), ours)
     ports = list(ours.iter_port_constraints_bits())
     pins = {pin: (port, attrs) for port, pin, attrs in ports}
     assert len(pins) == len(ports) > 20
