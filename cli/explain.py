@@ -50,11 +50,12 @@ def command(
             f"{columns} columns and at most {rows} rows, counted from 0"
         )
     folder = Folder(out, target.input_files)
-    tracer = Tracer(target, folder, file="explain.vcd")
-    with progress.following(harness, frame):
-        harness.run(frames=frame)
-    print(explain(target, *pixel))
-    tracer.retrace(window_around(harness, *pixel))
+    with folder.open():
+        tracer = Tracer(target, folder, file="explain.vcd")
+        with progress.following(harness, frame):
+            harness.run(frames=frame)
+        print(explain(target, *pixel))
+        tracer.retrace(window_around(harness, *pixel))
     print(f"\nThe trace is {tracer.path}, with a marker on the pixel in its layouts.")
     if view:
         viewer.show(tracer.path)

@@ -7,9 +7,10 @@ from typing import Any
 
 import click
 
+from colorclock.sim import files
 from colorclock.sim.errors import InputError
-from colorclock.sim.files import write_atomically
 from colorclock.sim.harness import script
+from colorclock.sim.harness.interruption import uninterrupted
 from colorclock.sim.play.session import Session
 
 from . import options
@@ -46,11 +47,23 @@ def command(program: str, record: Path | None, out: Path | None, **given: Any) -
     except KeyboardInterrupt:
         pass
     finally:
+        _save(session, record)
+
+
+def _save(session: Session, record: Path | None) -> None:
+    """All is written before anything is printed, as the terminal may have closed."""
+    with uninterrupted():
+        disks = session.save_disks()
         if record:
-            write_atomically(record, session.recording().encode())
-            print(f"{target.harness.frames} frames recorded in {record}")
-        for disk in session.save_disks():
-            print(f"changed disk in {disk}")
+            recording = session.recording().encode(errors="replace")
+            try:
+                files.write_atomically(record, recording)
+            except OSError:
+                record = files.rescue(record, recording)
+    if record:
+        print(f"{session.target.harness.frames} frames recorded in {record}")
+    for disk in disks:
+        print(f"changed disk in {disk}")
 
 
 def _check_replaceable(record: Path) -> None:

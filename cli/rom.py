@@ -1,5 +1,6 @@
 """`colorclock rom`"""
 
+import sys
 from pathlib import Path
 
 import click
@@ -26,4 +27,4 @@ def command(name: str, out: Path) -> None:
     except (OSError, ValueError) as error:
         cause = "it is a folder" if out.is_dir() else getattr(error, "strerror", error)
         raise InputError(f"cannot write {out}: {cause}; choose another --out") from None
-    print(f"{len(data)} bytes in {out}")
+    print(f"{len(data)} bytes in {out}", file=sys.stdout if out.is_file() else sys.stderr)

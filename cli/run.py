@@ -1,5 +1,6 @@
 """`colorclock run`"""
 
+import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ from . import INTERRUPTED, options, progress
 
 _CYCLES = click.IntRange(0, MAX_CYCLES)
 _FRAMES = options.Parsed("N-N", parse_span)
+_OF_A_FRAME = re.compile(r"[a-z]+_(\d+)\.(?:png|npy|txt)")
 
 
 def _spans(text: str) -> list[Span]:
@@ -110,6 +112,7 @@ def _take_plan(given: dict[str, Any]) -> Plan:
 
 def _summary(run: Run) -> str:
     names = run.folder.written
-    dumps = sum(name.startswith("ram_") for name in names)
-    others = [name for name in names if "_" not in name]
-    return ", ".join([f"{dumps} dumped", *others])
+    matches = [_OF_A_FRAME.fullmatch(name) for name in names]
+    dumped = {match[1] for match in matches if match}
+    others = [name for name, match in zip(names, matches, strict=True) if not match]
+    return ", ".join([f"{len(dumped)} dumped", *others])

@@ -8,6 +8,7 @@ import atexit
 import functools
 import hashlib
 import os
+import re
 import shutil
 import tempfile
 import time
@@ -26,6 +27,7 @@ MAX_BYTES = 256 << 20
 _SPARED_SECONDS = 600  # An entry used this recently may be about to be opened by another run.
 _ENTRIES = "models"
 _MANIFEST = "manifest"
+_DRAFT = re.compile(r".*-[0-9a-f]{24}\.\d+\.part")
 
 
 def entry(key: str, build: Callable[[Path], object]) -> Path:
@@ -131,21 +133,24 @@ def _make(path: Path, build: Callable[[Path], object]) -> None:
         build(draft)
         (draft / _MANIFEST).write_bytes(_manifest(draft).encode())
         shutil.rmtree(path, ignore_errors=True)
+        path.unlink(missing_ok=True)
         draft.rename(path)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
 
 
 def _prune(root: Path) -> None:
+    """A user may keep other things here, so only whole entries and the drafts of dead builds go."""
     entries = []
     for path in root.iterdir():
         with suppress(OSError):  # Another run is pruning too.
-            if path.is_dir():
+            if (path / _MANIFEST).is_file() or _DRAFT.fullmatch(path.name):
                 size = sum(file.stat().st_size for file in path.rglob("*"))
                 entries.append((path.stat().st_mtime, size, path))
     total = sum(size for _, size, _ in entries)
     for used, size, path in sorted(entries):
         if total > MAX_BYTES and time.time() - used > _SPARED_SECONDS:
-            shutil.rmtree(path, ignore_errors=True)
-            Path(f"{path}.lock").unlink(missing_ok=True)
+            if _is_intact(path) or _DRAFT.fullmatch(path.name):
+                shutil.rmtree(path, ignore_errors=True)
+                Path(f"{path}.lock").unlink(missing_ok=True)
             total -= size

@@ -78,5 +78,5 @@ class WavFile:
             self._wave.writeframesraw(self._speaker.feed(levels).tobytes())
 
     def close(self) -> None:
-        self._wave.writeframes(self._speaker.flush().tobytes())
-        self._wave.close()
+        with self._wave:
+            self._wave.writeframes(self._speaker.flush().tobytes())

@@ -1,11 +1,13 @@
 """Writes the files of a run as its frames end."""
 
 import json
+import logging
 from array import array
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack, suppress
 from itertools import count
-from pathlib import PurePath
 
+from colorclock.sim import files
 from colorclock.sim.debug.animation import Animation
 from colorclock.sim.debug.instructions import in_last_frame, log
 from colorclock.sim.harness.dumps import npy, png
@@ -18,7 +20,6 @@ from .plan import Plan
 
 FORMAT = 1
 AUDIO = "audio.wav"
-_DISKS = (".atr", ".xfd")  # they hold a user's work, so a later run does not sweep them away
 
 
 class Recorder:
@@ -53,6 +54,8 @@ class Recorder:
         speaker = Speaker(harness.tv.clock_hz, target.spec.loudest)
         self._audio = WavFile(folder.draft(AUDIO), speaker)
         harness.listeners.append(self._note)
+        self._sound_file = ExitStack()  # which closes it only once
+        self._sound_file.callback(self._audio.close)
 
     def dump(self) -> None:
         """Write the files of the frame that has just ended."""
@@ -64,10 +67,10 @@ class Recorder:
     def finish(self, **facts: object) -> None:
         """Complete every file, and add these facts to `run.json`."""
         target, folder = self._target, self._folder
-        self._audio.close()
-        folder.publish(AUDIO)
         for name, content in target.harness.driver.written_media().items():
-            folder.write(self._free_name(name), content)
+            folder.keep_disk(name, content)
+        self._sound_file.close()
+        folder.publish(AUDIO)
         for name, animation in self._animations.items():
             if animation.frames:
                 folder.write(name, animation.encode())
@@ -78,7 +81,7 @@ class Recorder:
             "tv": target.harness.tv.name,
             "engine": target.options.engine,
             **facts,
-            "files": folder.sweep(keep=_DISKS),
+            "files": folder.sweep(),
         }
         # Streamed, a line a frame: a list of dictionaries for a long run would fill memory.
         with folder.draft(RECORD).open("w", encoding="utf-8") as file:
@@ -87,13 +90,16 @@ class Recorder:
                 row = json.dumps({"number": number, "cycle": cycle, "lines": lines})
                 file.write(f"{',' if number > 1 else ''}\n  {row}")
             file.write("\n ]\n}\n")
-        folder.publish(RECORD)
-        folder.close()
+        folder.publish_record()
 
     def abandon(self) -> None:
-        """Leave the earlier run's files as they were."""
-        self._audio.close()
-        self._folder.draft(AUDIO).unlink()
+        """Save the disks alone, in the room that the unfinished files took."""
+        with suppress(OSError):
+            self._sound_file.close()
+        self._folder.discard_drafts()
+        for name, content in self._target.harness.driver.written_media().items():
+            path = files.rescue(self._folder.path / name, content)
+            logging.getLogger("colorclock").info(f"changed disk in {path}")
 
     def _note(self, frame: Raster) -> None:
         if frame.number <= len(self._cycles):
@@ -107,8 +113,3 @@ class Recorder:
                 self._animations[name].add(frame)
         if any(span.meets(frame.number, start, frame.cycle) for span in self._plan.dumps):
             self.dump()
-
-    def _free_name(self, name: str) -> str:
-        path = PurePath(name)
-        numbered = (f"{path.stem}-{number}{path.suffix}" for number in count(2))
-        return name if self._folder.is_free(name) else next(filter(self._folder.is_free, numbered))

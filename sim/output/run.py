@@ -1,10 +1,7 @@
 """A whole run, from cycle 0 to its files."""
 
 import logging
-import signal
-import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
@@ -12,13 +9,14 @@ from colorclock.sim.debug import trace
 from colorclock.sim.debug.trace import Window
 from colorclock.sim.errors import InputError
 from colorclock.sim.harness.events import Event
+from colorclock.sim.harness.interruption import uninterrupted
 from colorclock.sim.harness.television import CLOCKS_PER_LINE
 from colorclock.sim.harness.when import Span, When
 from colorclock.sim.machines.target import Target
 from colorclock.sim.testbench.bench import Bench, CheckFailed, Testbench
 from colorclock.sim.testbench.machine import Machine
 
-from .folder import Folder
+from .folder import RECORD, Folder
 from .plan import Plan, Trigger
 from .recorder import Recorder
 from .tracer import Tracer, clocks_in
@@ -35,7 +33,7 @@ class NeverFired(InputError):
 
 
 class Run:
-    """Everything is checked on construction, before any long work."""
+    """Everything is checked before any long work: the plan here, and the folder in `execute`."""
 
     def __init__(self, target: Target, plan: Plan, out: Path) -> None:
         self._target, self._plan = target, plan
@@ -51,16 +49,7 @@ class Run:
                 raise InputError(f"cycle {when} is past --frames {plan.frames}; raise --frames")
 
         self.folder = Folder(out, target.input_files)
-        self.tracer = None
-        if plan.vcd:
-            file = "trace.fst" if plan.fst else "trace.vcd"
-            self.tracer = Tracer(target, self.folder, plan.signals, file)
-            if plan.trigger:
-                cycles = plan.trigger.before + plan.trigger.after
-                self.tracer.announce(cycles * harness.clocks_per_cycle)
-            elif isinstance(plan.vcd, Span):
-                self.tracer.announce(clocks_in(plan.vcd, harness))
-        self._recorder = Recorder(target, self.folder, plan, islice(self._known_dumps(), 1000))
+        self.tracer: Tracer | None = None
         self._checked: list[str] = []
 
     @property
@@ -76,7 +65,33 @@ class Run:
         `report` is told of each check of the testbench, and of the trigger.
         After Ctrl-C or a failed check, the files are valid as far as the run got.
         """
-        recorder = self._recorder
+        with self.folder.open():
+            if self._plan.vcd:
+                self.tracer = self._make_tracer()
+            known_dumps = islice(self._known_dumps(), 1000)
+            recorder = Recorder(self._target, self.folder, self._plan, known_dumps)
+            try:
+                self._record(recorder, report, testbench)
+            except BaseException:
+                if RECORD not in self.folder.written:
+                    with uninterrupted():
+                        recorder.abandon()
+                raise
+
+    def _make_tracer(self) -> Tracer:
+        plan = self._plan
+        file = "trace.fst" if plan.fst else "trace.vcd"
+        tracer = Tracer(self._target, self.folder, plan.signals, file)
+        if plan.trigger:
+            cycles = plan.trigger.before + plan.trigger.after
+            tracer.announce(cycles * self._harness.clocks_per_cycle)
+        elif isinstance(plan.vcd, Span):
+            tracer.announce(clocks_in(plan.vcd, self._harness))
+        return tracer
+
+    def _record(
+        self, recorder: Recorder, report: Callable[[str], None], testbench: Testbench | None
+    ) -> None:
         try:
             if testbench and self._plan.is_open:
                 machine = Machine(self._target)
@@ -86,16 +101,13 @@ class Run:
                 self._follow_plan(report)
             if not self._plan.dumps:
                 recorder.dump()
-        except (KeyboardInterrupt, CheckFailed, NeverFired) as cause:
-            with _uninterrupted():
+        except (KeyboardInterrupt, BrokenPipeError, CheckFailed, NeverFired) as cause:
+            with uninterrupted():
                 if isinstance(cause, CheckFailed) and self._harness.frames:
                     recorder.dump()
                 recorder.finish(complete=False, checked=self._checked)
             raise
-        except BaseException:
-            recorder.abandon()
-            raise
-        with _uninterrupted():
+        with uninterrupted():
             recorder.finish(complete=True, checked=self._checked)
 
     def _play(self, testbench: Testbench, bench: Bench) -> None:
@@ -166,16 +178,3 @@ class Run:
                 yield from range(span.first.number, span.last.number + 1)
         if self._plan.last_frame and not self._plan.dumps:
             yield self._plan.last_frame
-
-
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """A second Ctrl-C must not cut short the saving that the first began."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, before)

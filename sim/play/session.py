@@ -1,12 +1,11 @@
 """A machine being played: what the player did, and what can be asked about the frame on screen."""
 
-from itertools import chain, count
-from pathlib import Path, PurePath
+from pathlib import Path
 
+from colorclock.sim import files
 from colorclock.sim.debug import layouts, trace
 from colorclock.sim.debug.explain import Explanation, explain, window_around
 from colorclock.sim.debug.trace import Window
-from colorclock.sim.files import write_atomically
 from colorclock.sim.harness import script
 from colorclock.sim.harness.controls import Controls
 from colorclock.sim.harness.dumps import png
@@ -38,9 +37,8 @@ class Session:
         return script.text_of(self._holds, settings, max(self._harness.frames, 1), origin)
 
     def screenshot(self) -> Path:
-        path = self._new(f"frame_{self._harness.frames}.png")
-        path.write_bytes(png(self._harness.frame.picture()))
-        return path
+        path = self._out / f"frame_{self._harness.frames}.png"
+        return files.write_new(path, png(self._harness.frame.picture()))
 
     def trace(self) -> Path:
         """Trace the frame on screen."""
@@ -52,23 +50,17 @@ class Session:
         return explanation, self._trace(f"pixel_{self._harness.frames}_{x}_{y}", window)
 
     def save_disks(self) -> list[Path]:
-        paths = []
-        for name, content in self._harness.driver.written_media().items():
-            paths.append(self._new(name))
-            write_atomically(paths[-1], content)
-        return paths
+        media = self._harness.driver.written_media()
+        return [files.rescue(self._out / name, disk) for name, disk in media.items()]
 
     def _trace(self, name: str, window: Window) -> Path:
         """Into a new folder, with its layouts."""
         path, names = self._new(name) / "trace.vcd", trace.select(self.target.signals, None)
-        path.parent.mkdir()
+        path.parent.mkdir(parents=True)
         trace.retrace(self.target, path, names, window)
         for suffix, text in layouts.for_trace(self.target, names, path.name, window.marker).items():
             path.with_suffix(suffix).write_bytes(text.encode())
         return path
 
     def _new(self, name: str) -> Path:
-        self._out.mkdir(parents=True, exist_ok=True)
-        stem, suffix = PurePath(name).stem, PurePath(name).suffix
-        names = chain([name], (f"{stem}-{number}{suffix}" for number in count(2)))
-        return next(path for path in map(self._out.joinpath, names) if not path.exists())
+        return next(path for path in files.variants(self._out / name) if not path.exists())

@@ -2,26 +2,17 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image, ImageGrab
 
+from tests.cli.processes import wait_for
 from tests.display import virtual_display
 from tests.needs import package, program
 
 PLAY = [sys.executable, "-m", "colorclock.cli", "play"]
-
-
-def wait_for(condition):
-    """Generous, because it guards against a hang and measures nothing."""
-    deadline = time.monotonic() + 90
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return result
 
 
 class Player:
@@ -63,7 +54,7 @@ class Player:
         return np.asarray(ImageGrab.grab(box, xdisplay=self.environment["DISPLAY"]))
 
     def quit(self):
-        self.process.send_signal(signal.SIGTERM)  # which SDL takes for closing the window
+        self.process.send_signal(signal.SIGTERM)
         return self.process.stdout.read()
 
 

@@ -1,8 +1,6 @@
 import json
 import signal
-import subprocess
 import sys
-import time
 import wave
 import zipfile
 from pathlib import Path
@@ -10,6 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
+
+from tests.cli.processes import started, wait_for
 
 FRAME = 262 * 76
 FIRST = 4 * 76 + 3  # the cycle at which the cartridge's first frame ends
@@ -196,17 +196,15 @@ def test_a_huge_trace_is_announced(colorclock, cartridge, monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-@pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
+@pytest.mark.parametrize("how", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_a_run_that_is_cut_short(colorclock, cartridge, how):
-    command = f"-m colorclock.cli run {cartridge.name} --frames 9999999 --dump 3 --vcd 2-500"
-    with subprocess.Popen(
-        [sys.executable, *command.split(), "--signals", "cpu.a"],
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # off in a background job
-    ) as process:
-        while not (OUT / "ram_3.npy").exists() and process.poll() is None:
-            time.sleep(0.01)
+    arguments = "--frames 9999999 --dump 3 --vcd 2-500 --signals cpu.a"
+    with started("run", cartridge, *arguments.split()) as process:
+        wait_for((OUT / "ram_3.npy").exists)
         process.send_signal(getattr(signal, how))
-    if how == "SIGINT":
+        process.wait(90)
+    if how != "SIGKILL":
+        assert names() == {"run.json", *record()["files"]}
         assert process.returncode == 130 and not record()["complete"]
         assert traced_cycles()[0] == FIRST
         with wave.open(str(OUT / "audio.wav")) as audio:

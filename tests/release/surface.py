@@ -13,7 +13,8 @@ import click
 from amaranth.hdl import Shape, UnusedElaboratable
 from amaranth.lib import data
 
-from colorclock import cli, roms, sim
+from colorclock import roms, sim
+from colorclock.cli.group import colorclock
 from colorclock.hdl.bus import Bus
 
 COMPONENTS = (
@@ -72,10 +73,10 @@ def ports(name, signature, but=()):
 
 
 def commands():
-    context = click.Context(cli.colorclock)
-    for name in cli.colorclock.list_commands(context):
+    context = click.Context(colorclock)
+    for name in colorclock.list_commands(context):
         yield f"colorclock {name}", "command"
-        for parameter in cli.colorclock.get_command(context, name).params:
+        for parameter in colorclock.get_command(context, name).params:
             if isinstance(parameter, click.Argument):
                 continue
             for flag in (*parameter.opts, *parameter.secondary_opts):

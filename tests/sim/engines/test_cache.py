@@ -1,6 +1,7 @@
 """The cache of built models, and the search for a compiler."""
 
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -135,6 +136,27 @@ def test_the_least_recently_used_entries_go_first(models, monkeypatch):
     use("a")
     use("d")
     assert sorted(path.name for path in models.iterdir() if path.is_dir()) == ["a", "c", "d"]
+
+
+def test_pruning_spares_what_is_not_ours(models, monkeypatch):
+    monkeypatch.setattr(cache, "MAX_BYTES", 0)
+    dead_build = f"c-{'0' * 24}.123.part"
+    for name in "mine/notes", "listed/manifest", "listed/weights", f"{dead_build}/model":
+        (models / name).parent.mkdir(parents=True, exist_ok=True)
+        (models / name).write_text("contents")
+        os.utime((models / name).parent, (0, 0))
+    cache.value("new", lambda: b"model")
+    assert {path.name for path in models.iterdir() if path.is_dir()} == {"mine", "listed", "new"}
+
+
+@pytest.mark.parametrize("damage", [b"", b"[]", b"\xff\xfe"])
+@pytest.mark.parametrize("part", ["manifest", "value", ""])
+def test_any_part_of_an_entry_may_be_overwritten(models, part, damage):
+    cache.value("key", lambda: b"first")
+    if not part:
+        shutil.rmtree(models / "key")
+    (models / "key" / part).write_bytes(damage)
+    assert cache.value("key", lambda: b"second") == b"second"
 
 
 @pytest.mark.slow
