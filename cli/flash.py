@@ -1,15 +1,21 @@
 """`colorclock flash`"""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
-from colorclock.sim.fpga.catalog import BoardInfo
+from colorclock.sim.errors import InputError
 from colorclock.sim.fpga.flash import TARGETS, Programmer
 
 from . import options
-from .build import board_option, out_option, prepare
+from .build import board_option, build_options, prepare
+
+
+def _address(text: str) -> int:
+    try:
+        return int(text, 0)
+    except ValueError:
+        raise InputError(f"{text[:40]!r} is not an address; give one like 0x200000") from None
 
 
 @click.command("flash")
@@ -20,14 +26,17 @@ from .build import board_option, out_option, prepare
     type=options.choice(*TARGETS),
     help="Only flash lasts when the power is off. [default: sram]",
 )
-@out_option
-@options.hardware
-def command(program: str, board: BoardInfo, to: str | None, out: Path | None, **given: Any) -> None:
+@click.option(
+    "--offset",
+    type=options.Parsed("ADDRESS", _address),
+    help="Where in the flash. [default: 0, or after a bootloader]",
+)
+@build_options
+def command(to: str | None, offset: int | None, **given: Any) -> None:
     """Program an FPGA board, building the bitstream first if need be."""
-    build = prepare(program, board, out, given)
-    programmer = Programmer(board, to)
+    build = prepare(**given)
+    programmer = Programmer(given["board"], to, offset)
     print(build.run().table(), end="\n\n", flush=True)
     programmer.send(build.bitstream)
-    print(
-        f"{build.bitstream} is in the board's {'SRAM' if programmer.target == 'sram' else 'flash'}"
-    )
+    place = "SRAM" if programmer.target == "sram" else f"flash, at {programmer.offset:#x}"
+    print(f"{build.bitstream} is in the board's {place}")

@@ -16,7 +16,7 @@ def command() -> None:
 
     print("\nBoards")
     for name, board in BOARDS.items():
-        print(f"  {name:19}{' '.join(board.machines).upper():12}{board.title}")
+        print(f"  {name:19}{' '.join(board.machines).upper():12}{board.gateware.title}")
 
     print("\nEngines")
     found = engines.available()

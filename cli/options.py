@@ -41,7 +41,7 @@ def choice(*names: str) -> click.Choice:
     return click.Choice(names, case_sensitive=False)
 
 
-def _group(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+def group(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for decorator in reversed(decorators):
             command = decorator(command)
@@ -50,7 +50,7 @@ def _group(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return decorate
 
 
-hardware = _group(
+hardware = group(
     click.option("--tv", type=choice("ntsc", "pal"), help="The standard. [default: ntsc]"),
     click.option("--machine", type=choice(*MACHINES), help="Instead of the one detected."),
     click.option("--scheme", metavar="NAME", help="2600: the cartridge's bank switching."),
@@ -59,7 +59,7 @@ hardware = _group(
     click.option("--basic", metavar="atari|turbo|off|FILE", help="800XL: the BASIC."),
 )
 
-simulation = _group(
+simulation = group(
     hardware,
     click.option(
         "--disk", "disks", type=PATH, metavar="FILE", multiple=True, help="800XL: the next drive."
@@ -74,7 +74,7 @@ simulation = _group(
     ),
 )
 
-inputs = _group(
+inputs = group(
     click.option(
         "--input",
         "holds",

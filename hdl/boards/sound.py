@@ -8,8 +8,8 @@ from amaranth.lib.wiring import In, Out
 class SigmaDelta(wiring.Component):
     """On average, `pins` is as far toward all ones as `level` is toward 2 ** `level_bits`.
 
-    What is lost to rounding in one clock is carried into the next, which at the colour clock's
-    rate puts the noise above 25 kHz.
+    What is lost to rounding in one clock is carried into the next, which at the pixel clock's
+    rate puts the noise above 100 kHz.
     """
 
     level: Signal

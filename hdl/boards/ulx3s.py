@@ -1,115 +1,64 @@
 """The Radiona ULX3S, with a Lattice ECP5."""
 
-from collections.abc import Mapping
-from typing import Any
-
-from amaranth import Cat, Const, DomainRenamer, Instance, Module, Signal, Value
-from amaranth.build import Attrs, PinsN, Resource
-from amaranth.lib import io
+from amaranth import Cat, Const, Module, Mux
+from amaranth.build import Attrs, Pins, PinsN, Resource
 from amaranth_boards import ulx3s
 
-from ..video.dvi import DviEncoder, Gearbox
-from ..video.modes import PIXEL_HZ
-from .board import Board, constraints, drive, sense
+from .board import drive, ps2_resource, sense
+from .ecp5 import Ecp5Board
 from .system import System
 
-_VCO_HZ = 675_000_000
-_CRYSTAL_HZ = 25_000_000
 _PULLED_UP = Attrs(IO_TYPE="LVCMOS33", PULLMODE="UP")
+_STRONG = Attrs(IO_TYPE="LVCMOS33", DRIVE="16")
 
 
-class _Ulx3s(Board):
-    clocks = {"pixel": PIXEL_HZ, "machine": PIXEL_HZ // 2, "serial": PIXEL_HZ * 5}
-    overrides = {
-        "add_preferences": constraints('FREQUENCY NET "{net}" {mhz} MHZ;', clocks),
-        "synth_opts": "-nowidelut",
-    }
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.add_resources(
-            Resource("joystick", number, PinsN(pins, dir="i", conn=("gpio", 0)), _PULLED_UP)
-            for number, pins in enumerate(("0+ 1+ 2+ 3+ 4+", "0- 1- 2- 3- 4-"))
-        )
-        # The board file gives the jack no I/O standard.
-        self.amend("audio", 0, IO_TYPE="LVCMOS33", DRIVE="16")
-
-    def add_pll(self, m: Module, clocks: Mapping[str, Value], locked: Value) -> None:
-        """The feedback has an output to itself, so that the phase detector runs at 25 MHz."""
-        feedback = Signal()
-        outputs = {"CLKOP": (feedback, _CRYSTAL_HZ)} | {
-            output: (clocks[name], self.clocks[name])
-            for output, name in (("CLKOS", "serial"), ("CLKOS2", "pixel"), ("CLKOS3", "machine"))
-        }
-        settings: dict[str, Any] = {}
-        for output, (clock, hz) in outputs.items():
-            settings |= {
-                f"o_{output}": clock,
-                f"p_{output}_ENABLE": "ENABLED",
-                f"p_{output}_DIV": _VCO_HZ // hz,
-                f"p_{output}_CPHASE": _VCO_HZ // hz - 1,
-                f"p_{output}_FPHASE": 0,
-            }
-        m.submodules.pll = Instance(
-            "EHXPLLL",
-            a_ICP_CURRENT="12",
-            a_LPF_RESISTOR="8",
-            a_MFG_ENABLE_FILTEROPAMP="1",
-            a_MFG_GMCREF_SEL="2",
-            p_CLKI_DIV=1,
-            p_CLKFB_DIV=1,
-            p_FEEDBK_PATH="CLKOP",
-            i_CLKI=sense(m, self.port("clk25")),
-            i_CLKFB=feedback,
-            i_RST=Const(0),
-            i_STDBY=Const(0),
-            o_LOCK=locked,
-            **settings,
-        )
+class _Ulx3s(Ecp5Board):
+    loader = ("--board", "ulx3s")
+    user_image = 0x20_0000
+    wiring = (
+        Resource("joystick", 0, PinsN("0+ 1+ 2+ 3+ 4+", dir="i", conn=("gpio", 0)), _PULLED_UP),
+        Resource("joystick", 1, PinsN("0- 1- 2- 3- 4-", dir="i", conn=("gpio", 0)), _PULLED_UP),
+        # The jack's two ladders.
+        Resource("sound", 0, Pins("E4 D3 C3 B3", dir="o"), _STRONG),
+        Resource("sound", 1, Pins("A3 B5 D5 C5", dir="o"), _STRONG),
+        # The socket US2, and the pins that feed its two pull-up resistors.
+        ps2_resource(clk="D15", dat="E15", attrs=_PULLED_UP),
+        Resource("ps2_pull_ups", 0, Pins("B12 C12", dir="o"), _STRONG),
+        # The ESP32 boots normally if its GPIO0 is high, and an unused pin would pull it down. That
+        # is L2 up to v3.0.8, and F1 from v3.1.6. Each has another job on the other boards, where a
+        # weak pull-up does no harm and a driver could.
+        Resource("esp32_gpio0", 0, Pins("L2 F1", dir="i"), _PULLED_UP),
+    )
 
     def add_pins(self, m: Module, system: System) -> None:
+        super().add_pins(m, system)
+        drive(m, self.port("ps2_pull_ups"), Const(0b11))
+        sense(m, self.port("esp32_gpio0"))
+
+    def add_controls(self, m: Module, system: System) -> None:
+        """SELECT is left and right together. PWR, the one button to spare, can pull PROGRAMN."""
         arrows = [self.port(f"button_{way}") for way in ("up", "down", "left", "right")]
-        buttons = sense(m, *arrows, self.port("button_fire", 0))
+        up, down, left, right, fire = sense(m, *arrows, self.port("button_fire", 0))
+        buttons = Cat(up, down, Mux(left & right, 0, Cat(left, right)), fire)
         m.d.comb += [
             system.panel.joy0.eq(buttons | sense(m, self.port("joystick", 0))),
             system.panel.joy1.eq(sense(m, self.port("joystick", 1))),
             system.panel.start.eq(sense(m, self.port("button_fire", 1))),
-            system.panel.select.eq(sense(m, self.port("button_pwr"))),
-        ]
-
-        jack = self.port("audio")
-        drive(m, jack.l + jack.r, system.ladder.replicate(2))
-        # The ESP32 shares the board. With this pin high it boots normally, and leaves us alone.
-        drive(m, self.port("esp32").gpio0, Const(1))
-
-        m.submodules.dvi = dvi = DviEncoder()
-        m.d.comb += [dvi.rgb.eq(system.rgb), dvi.timing.eq(system.timing)]
-        self.add_serialisers(m, dvi.lanes, system.running)
-
-    def add_serialisers(self, m: Module, lanes: Any, run: Value) -> None:
-        hdmi = self.port("hdmi")
-        gearbox = Gearbox()
-        m.submodules.gearbox = DomainRenamer("serial")(gearbox)
-        pairs: Any = io.DDRBuffer(io.Direction.Output, hdmi.d + hdmi.clk, o_domain="serial")
-        m.submodules.pairs = pairs
-        m.d.comb += [
-            gearbox.run.eq(run),
-            gearbox.lanes.eq(lanes),
-            pairs.o.eq(Cat(gearbox.first, gearbox.second)),
+            system.panel.select.eq(left & right),
         ]
 
 
 class Ulx3s12F(_Ulx3s, ulx3s.ULX3S_12F_Platform):
-    pass
+    title = "Radiona ULX3S, ECP5 LFE5U-12F"
 
 
 class Ulx3s25F(_Ulx3s, ulx3s.ULX3S_25F_Platform):
-    pass
+    title = "Radiona ULX3S, ECP5 LFE5U-25F"
 
 
 class Ulx3s45F(_Ulx3s, ulx3s.ULX3S_45F_Platform):
-    pass
+    title = "Radiona ULX3S, ECP5 LFE5U-45F"
 
 
 class Ulx3s85F(_Ulx3s, ulx3s.ULX3S_85F_Platform):
-    pass
+    title = "Radiona ULX3S, ECP5 LFE5U-85F"

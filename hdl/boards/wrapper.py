@@ -1,4 +1,4 @@
-"""A machine with all that goes at its own pace: its controls, sound, picture and link.
+"""A machine with all that goes at its own pace: its controls, picture and link.
 
 One step of `sync` is one colour clock.
 """
@@ -17,7 +17,7 @@ from ..terminal.strokes import KeyMap
 from ..terminal.terminal import Terminal
 from ..video.capture import Capture, Words
 from ..video.modes import Picture
-from .sound import SigmaDelta
+from .ps2 import Ps2
 
 TICK_CLOCKS = 1 << 16  # 18 ms, which is longer than a switch bounces
 
@@ -56,8 +56,7 @@ class Wrapper(wiring.Component, Generic[Machine]):
 
     Members:
         rx, tx: The serial line.
-        sound: For one pin.
-        ladder: The same, for a DAC of four bits.
+        keyboard: A PS/2 socket, for a machine with keys.
     """
 
     period = 1
@@ -65,12 +64,12 @@ class Wrapper(wiring.Component, Generic[Machine]):
     rx: Signal
     tx: Signal
     words: Any
-    sound: Signal
-    ladder: Signal
+    keyboard: Ps2
 
     def __init__(self, machine: Machine, picture: Picture, keys: KeyMap, outfit: Outfit) -> None:
         self.machine, self.picture, self._outfit = machine, picture, outfit
         self._pause = Signal(name="pause")
+        self._stick = Signal(5, name="stick")  # a keyboard's share of the first joystick
         self._terminal = Terminal(keys)
         self._capture = Capture(picture, len(machine.video.color) // 8)
         super().__init__(
@@ -79,8 +78,7 @@ class Wrapper(wiring.Component, Generic[Machine]):
                 "rx": In(1, init=1),
                 "tx": Out(1, init=1),
                 "words": Out(Words(picture)),
-                "sound": Out(1),
-                "ladder": Out(4),
+                "keyboard": In(Ps2),
             }
         )
 
@@ -114,13 +112,9 @@ class Wrapper(wiring.Component, Generic[Machine]):
             m.d.sync += panel.eq(self.panel)
 
         m.d.comb += [
-            machine.joy0.eq(panel.joy0.as_value() | terminal.joystick.as_value()),
+            machine.joy0.eq(panel.joy0.as_value() | terminal.joystick.as_value() | self._stick),
             machine.joy1.eq(panel.joy1),
         ]
-        for name, pins in ("sound", self.sound), ("ladder", self.ladder):
-            m.submodules[f"{name}_dac"] = dac = SigmaDelta(len(machine.audio), len(pins))
-            m.d.comb += [dac.level.eq(machine.audio), pins.eq(dac.pins)]
-
         self._wire(m, panel, devices)
 
         m.submodules.link = link = Link(self._outfit.identity, devices.ports)

@@ -1,7 +1,7 @@
 """From a machine's beam to a monitor.
 
 machine's clock     |   pixel clock
-Capture --- words --+-> Buffer -> Scanout -> palette -> VGA pins, or DviEncoder
-                    |                ^
-                    |             Raster
+Capture --- words --+-> Buffer -> palette --+--> VGA pins, DviEncoder or HdmiEncoder
+                    |     ^                 |                                ^
+                    |   Raster -> ColorBars-+                           AudioPackets
 """

@@ -5,12 +5,12 @@ from amaranth.lib import data, wiring
 from amaranth.lib.cdc import FFSynchronizer
 from amaranth.lib.wiring import In, Out
 
-from .output import Rgb
-from .raster import Timing
+from .raster import Rgb, Timing
 
 SYMBOL_BITS = 10
 CONTROL_SYMBOLS = (0b1101010100, 0b0010101011, 0b0101010100, 0b1010101011)
 CLOCK_SYMBOL = 0b0000011111
+LATENCY = 3
 
 Lanes = data.ArrayLayout(SYMBOL_BITS, 4)
 """A symbol for each pair: blue, green, red and the clock. Bit 0 is sent first."""
@@ -21,7 +21,7 @@ def _ones(byte: Value) -> Value:
 
 
 class Channel(wiring.Component):
-    """Encodes a byte while `de` is high, else two control bits. It takes three clocks."""
+    """Encodes a byte while `de` is high, else two control bits. It takes `LATENCY` clocks."""
 
     de: In(1)
     byte: In(8)

@@ -1,11 +1,10 @@
-"""The two video modes, from CEA-861, and how each machine's picture lies in them."""
+"""The video modes, from CEA-861, and how each machine's picture lies in them."""
 
 from dataclasses import dataclass
 from fractions import Fraction
 
 from ..ports import CLOCKS_PER_LINE
 
-PIXEL_HZ = 27_000_000
 LINES_PER_ROW = 2
 
 
@@ -32,9 +31,12 @@ class Mode:
     """A progressive mode. Both syncs are active low.
 
     Attributes:
+        vic: Its video identification code.
         machine_lines: The lines in a frame of a machine for this television standard.
     """
 
+    vic: int
+    pixel_hz: int
     h: Axis
     v: Axis
     machine_lines: int
@@ -46,8 +48,9 @@ class Mode:
 
 
 MODES = {
-    "ntsc": Mode(Axis(62, 60, 720, 16), Axis(6, 30, 480, 9), machine_lines=262),
-    "pal": Mode(Axis(64, 68, 720, 12), Axis(5, 39, 576, 5), machine_lines=312),
+    "ntsc": Mode(2, 27_000_000, Axis(62, 60, 720, 16), Axis(6, 30, 480, 9), machine_lines=262),
+    "pal": Mode(17, 27_000_000, Axis(64, 68, 720, 12), Axis(5, 39, 576, 5), machine_lines=312),
+    "640x480": Mode(1, 25_200_000, Axis(96, 48, 640, 16), Axis(2, 33, 480, 10), machine_lines=262),
 }
 
 
@@ -114,6 +117,16 @@ def vcs_picture(mode: Mode) -> Picture:
     )
 
 
-XL_PICTURE = Picture(
-    first_line=8, rows=240, first_clock=38, words=90, pixels=4, bits=8, zoom=2, stored_rows=4
-)
+def xl_picture(mode: Mode) -> Picture:
+    """As wide as the monitor, about the playfield's centre. A word is two colour clocks."""
+    words = mode.h.active // 8
+    return Picture(
+        first_line=8,
+        rows=240,
+        first_clock=128 - words,
+        words=words,
+        pixels=4,
+        bits=8,
+        zoom=2,
+        stored_rows=4,
+    )

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from amaranth import Cat, Module, Signal
-from amaranth.lib import data, wiring
+from amaranth import Cat, Module, Mux, Signal
+from amaranth.lib import wiring
 from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 
 from .buffer import Buffer
 from .modes import LINES_PER_ROW, Mode, Picture
-from .raster import Raster, Timing
+from .pattern import ColorBars
+from .raster import Raster, Rgb, Timing
 
 Palette = Sequence[Sequence[int]]
 """Red, green and blue, from 0 to 255, for each of the 256 colour values. Value 0 is black."""
@@ -21,23 +22,19 @@ _LAG_ROWS = 2
 _LEAD = 3
 
 
-class Rgb(data.Struct):
-    red: 8
-    green: 8
-    blue: 8
-
-
 class VideoOutput(wiring.Component):
     """
     Line buffers need the machine to start with `run`, from its line 0, and to keep `Mode.pace`.
 
     Members:
         run: The raster waits while this is low.
+        test: Show the test pattern instead.
         write, w_addr, w_data: See `Buffer`.
         rgb: Black outside the picture, as an analogue monitor needs.
     """
 
     run: Signal
+    test: Signal
     write: Signal
     w_addr: Signal
     w_data: Signal
@@ -51,6 +48,7 @@ class VideoOutput(wiring.Component):
         super().__init__(
             {
                 "run": In(1),
+                "test": In(1),
                 "write": In(1),
                 "w_addr": In(picture.address_width),
                 "w_data": In(picture.word_width),
@@ -91,7 +89,13 @@ class VideoOutput(wiring.Component):
         palette: Memory = Memory(shape=24, depth=len(colors), init=colors)
         m.submodules.palette = palette
         look_up = palette.read_port()
-        m.d.comb += [look_up.addr.eq(shifter[: picture.bits]), self.rgb.eq(look_up.data)]
+        m.submodules.bars = bars = ColorBars(mode)
+        m.d.comb += [
+            look_up.addr.eq(shifter[: picture.bits]),
+            bars.x.eq(raster.x),
+            bars.y.eq(raster.y),
+            self.rgb.eq(Mux(self.test, bars.rgb, look_up.data)),
+        ]
         return m
 
     def _fetch(self, m: Module, raster: Raster, buffer: Buffer) -> None:

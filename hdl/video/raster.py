@@ -8,11 +8,18 @@ from .modes import Mode
 
 
 class Timing(data.Struct):
-    """Where the beam is, as the monitor is told. `de` is high in the picture."""
+    """Where the beam is. `de` is high in the picture, and `active_line` all through its lines."""
 
     de: 1
     hsync_n: 1
     vsync_n: 1
+    active_line: 1
+
+
+class Rgb(data.Struct):
+    red: 8
+    green: 8
+    blue: 8
 
 
 class Raster(wiring.Component):
@@ -51,18 +58,17 @@ class Raster(wiring.Component):
         with m.Elif(self.run):
             m.d.sync += x.eq(x + 1)
 
-        line_is_active = Signal()
         with m.Switch(x):
             with m.Case(0):
                 m.d.sync += [
                     self.timing.hsync_n.eq(0),
                     self.timing.vsync_n.eq(y >= v.sync),
-                    line_is_active.eq((y >= v.start) & (y < v.start + v.active)),
+                    self.timing.active_line.eq((y >= v.start) & (y < v.start + v.active)),
                 ]
             with m.Case(h.sync):
                 m.d.sync += self.timing.hsync_n.eq(1)
             with m.Case(h.start):
-                m.d.sync += self.timing.de.eq(line_is_active)
+                m.d.sync += self.timing.de.eq(self.timing.active_line)
             with m.Case(h.start + h.active):
                 m.d.sync += self.timing.de.eq(0)
         return m

@@ -2,6 +2,7 @@
 
 from amaranth import Cat, Module, Mux, ResetInserter, Value
 
+from ..boards.ps2 import Ps2Keyboard
 from ..boards.wrapper import Panel, Wrapper
 from ..link.outfit import Devices, Outfit
 from ..link.protocol import Device
@@ -9,13 +10,14 @@ from ..link.sio import SioBridge
 from ..ports import CLOCKS_PER_LINE
 from ..terminal.strokes import KeyMap
 from ..terminal.typist import Typist
-from ..video.modes import XL_PICTURE, Mode
+from ..video.modes import Mode, xl_picture
 from .machine import Atari800XL
 
 
 class XlWrapper(Wrapper[Atari800XL]):
     def __init__(self, machine: Atari800XL, mode: Mode, keys: KeyMap, outfit: Outfit) -> None:
-        super().__init__(machine, XL_PICTURE, keys, outfit)
+        super().__init__(machine, xl_picture(mode), keys, outfit)
+        self._ps2 = Ps2Keyboard(keys)
         self._lines = mode.machine_lines
         self.period = self._lines * CLOCKS_PER_LINE  # its line buffers tie it to the raster
 
@@ -26,16 +28,19 @@ class XlWrapper(Wrapper[Atari800XL]):
     def _wire(self, m: Module, panel: Panel, devices: Devices) -> None:
         machine, terminal = self.machine, self._terminal
         m.submodules.typist = ResetInserter(devices.off)(typist := Typist())
-        key = Mux(typist.down, typist.key, 0)
+        m.submodules.ps2 = ResetInserter(devices.checking)(ps2 := self._ps2)
+        key = Mux(typist.down, typist.key, ps2.key)
         m.d.comb += [
-            machine.console.eq(terminal.console | Cat(panel.start, panel.select)),
+            ps2.lines.eq(self.keyboard),
+            self._stick.eq(ps2.stick),
+            machine.console.eq(terminal.console | ps2.console | Cat(panel.start, panel.select)),
             typist.tick.eq(terminal.tick),
             typist.wanted.eq(terminal.key),
             typist.strobe.eq(terminal.typed),
             typist.discard.eq(terminal.brk),
             Cat(machine.key.code, machine.key.shift, machine.key.control).eq(key),
-            machine.key.pressed.eq(typist.down),
-            machine.key.brk.eq(terminal.brk),
+            machine.key.pressed.eq(typist.down | ps2.down),
+            machine.key.brk.eq(terminal.brk | ps2.brk),
             self._pause.eq(typist.pause),
         ]
 

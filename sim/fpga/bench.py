@@ -78,7 +78,7 @@ class _Pads:
         self.ports: dict[tuple[str, int], Any] = {}
         self.lanes: Value | None = None
         self._request = board.port
-        vars(board).update(port=self._port, add_serialisers=self._add_serialisers)
+        board.__dict__.update(port=self._port, add_serialisers=self._add_serialisers)
 
     def _port(self, name: str, number: int = 0) -> Any:
         port = self._request(name, number)
@@ -95,7 +95,8 @@ class _Pads:
         for bit, pin in enumerate(real.io.metadata):
             if real.direction is io.Direction.Input:
                 self.inputs[pin.name] = port.i[bit]
-                self.resting[pin.name] = is_serial or real.invert[bit] or "PULLUP" in pin.attrs
+                is_pulled_up = "PULLUP" in pin.attrs or "UP" in pin.attrs.values()
+                self.resting[pin.name] = is_serial or real.invert[bit] or is_pulled_up
             else:
                 self.outputs[pin.name] = port.o[bit]
         return port

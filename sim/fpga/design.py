@@ -1,12 +1,12 @@
 """From a program and its options to the gateware for a board."""
 
-import importlib
-from dataclasses import dataclass
+import logging
+from dataclasses import dataclass, replace
 
 from colorclock.hdl.boards.board import Board
 from colorclock.hdl.boards.system import System
 from colorclock.hdl.boards.wrapper import Wrapper
-from colorclock.hdl.video.modes import MODES
+from colorclock.hdl.video.modes import MODES, Mode
 from colorclock.sim.errors import InputError
 from colorclock.sim.harness import television
 from colorclock.sim.loading.programs import Options, Program
@@ -18,6 +18,10 @@ from .catalog import BOARDS, BoardInfo
 from .link import planning
 from .link.identity import Identity
 
+log = logging.getLogger("colorclock")
+
+VIDEO = ("tv", "640x480")
+
 
 @dataclass(frozen=True)
 class Loaded:
@@ -26,25 +30,39 @@ class Loaded:
     program: Program
     spec: MachineSpec
     tv: television.Standard
+    mode: Mode
     hardware: Hardware
 
     def wrapper(self, board: BoardInfo) -> Wrapper:
         room = planning.largest_room(self.hardware, board)
         identity = Identity(board.name, self.spec.key, self.tv.name, self.program.name, room)
-        return self.hardware.wrapper(room, planning.outfit_for(self.hardware, identity))
+        return self.hardware.wrapper(self.mode, room, planning.outfit_for(self.hardware, identity))
 
     def system(self, board: BoardInfo) -> System:
         palette = television.palette(self.spec.colors, self.tv).tolist()
-        return System(self.wrapper(board), MODES[self.tv.name], palette)
+        return System(self.wrapper(board), self.mode, palette)
 
     def least_blocks(self, board: BoardInfo) -> int:
         """The block RAMs that no synthesis could do without: those for the large memories."""
         return planning.blocks_for(self.hardware.needs, board)
 
 
-def load(program: Program, options: Options) -> Loaded:
+def load(
+    program: Program, options: Options, board: BoardInfo | None = None, video: str = "tv"
+) -> Loaded:
+    """`video` is one of `VIDEO`. A `board` may have room for less RAM than is usual."""
     tv, spec = television.standard(options.tv), spec_for(program, options)
-    return Loaded(program, spec, tv, spec.hardware(set_up(spec, program, options), tv, program))
+    mode = MODES[tv.name if video == "tv" else video]
+    if mode.machine_lines != MODES[tv.name].machine_lines:
+        raise InputError(
+            f"--video {video} is at 60 Hz, and a {tv.name.upper()} machine keeps time with a "
+            "monitor at 50; leave out --video or --tv"
+        )
+    hardware = spec.hardware(set_up(spec, program, options), tv, program)
+    if board and (ram_kb := board.gateware.ram_kb) and hardware.spare_ram and options.ram is None:
+        log.info("The %s has room for %dK of RAM; --ram chooses otherwise", board.name, ram_kb)
+        return load(program, replace(options, ram=ram_kb), board, video)
+    return Loaded(program, spec, tv, mode, hardware)
 
 
 def check_fit(loaded: Loaded, board: BoardInfo, blocks: int | None = None) -> None:
@@ -75,7 +93,6 @@ def check_fit(loaded: Loaded, board: BoardInfo, blocks: int | None = None) -> No
     )
 
 
-def platform_for(board: BoardInfo) -> Board:
-    module, name = board.gateware.split(".")
-    platform: Board = getattr(importlib.import_module(f"colorclock.hdl.boards.{module}"), name)()
-    return platform
+def platform_for(board: BoardInfo, mode: Mode = MODES["ntsc"], hdmi_sound: bool = False) -> Board:
+    with board.blamed():
+        return board.gateware(mode, hdmi_sound)

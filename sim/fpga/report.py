@@ -4,11 +4,18 @@ import json
 import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from typing import Any, Self
+from typing import Self, TypedDict
 
 from colorclock.sim.errors import InputError
 
 from .catalog import BoardInfo
+
+
+class Routed(TypedDict):
+    """nextpnr's report."""
+
+    utilization: dict[str, dict[str, int]]
+    fmax: dict[str, dict[str, float]]
 
 
 @dataclass(frozen=True)
@@ -54,14 +61,14 @@ class Report:
         return "\n".join(lines)
 
 
-def from_nextpnr(routed: Any, board: BoardInfo, clocks_hz: Mapping[str, int]) -> Report:
+def from_nextpnr(routed: Routed, board: BoardInfo, clocks_hz: Mapping[str, int]) -> Report:
     """Read nextpnr's report, and refuse a design that is not known to meet its timing."""
-    published = {"LUT4": board.luts, "FF": board.luts, "BRAM": board.blocks}
+    published = {"LUT4": board.part.luts, "FF": board.part.luts, "BRAM": board.blocks}
     resources = {}
     for name, cell in board.family.resources.items():
-        if found := routed["utilization"].get(cell):  # an older nextpnr has other names
-            available = min(found["available"], published.get(name, found["available"]))
-            resources[name] = Usage(found["used"], available)
+        if cells := routed["utilization"].get(cell):  # an older nextpnr has other names
+            available = min(cells["available"], published.get(name, cells["available"]))
+            resources[name] = Usage(cells["used"], available)
 
     # nextpnr renames the nets, but no two clocks of a board have the same frequency.
     clocks: dict[str, Clock] = {}
@@ -80,6 +87,6 @@ def from_nextpnr(routed: Any, board: BoardInfo, clocks_hz: Mapping[str, int]) ->
         if clock.achieved_mhz < clock.required_mhz:
             raise InputError(
                 f"the design misses timing: the {name} clock reaches {clock.achieved_mhz} MHz, "
-                f"and needs {clock.required_mhz}"
+                f"and needs {clock.required_mhz}; try another --seed"
             )
     return Report("", resources, {name: clocks[name] for name in clocks_hz if name in clocks})

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
     from colorclock.hdl.boards.wrapper import Wrapper
     from colorclock.hdl.link.outfit import Outfit
+    from colorclock.hdl.video.modes import Mode
 
 Setup = TypeVar("Setup")
 """A program that a machine has recognised, as all that goes into its memories and slots."""
@@ -138,7 +139,7 @@ class Hardware(Protocol):
 
     def machine(self) -> wiring.Component: ...
 
-    def wrapper(self, room: Room, outfit: Outfit) -> Wrapper: ...
+    def wrapper(self, mode: Mode, room: Room, outfit: Outfit) -> Wrapper: ...
 
 
 @dataclass(frozen=True, kw_only=True)

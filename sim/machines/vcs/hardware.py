@@ -8,7 +8,7 @@ from colorclock.hdl.terminal.strokes import Action, KeyMap
 from colorclock.hdl.vcs import Atari2600, Scheme
 from colorclock.hdl.vcs.cartridge import MAPPERS
 from colorclock.hdl.vcs.wrapper import VcsWrapper
-from colorclock.hdl.video.modes import MODES
+from colorclock.hdl.video.modes import Mode
 from colorclock.sim.harness.television import Standard
 
 from ..room import K, Room, room, trace_room
@@ -65,10 +65,10 @@ class VcsHardware:
     def machine(self) -> Atari2600:
         return Atari2600(self.cartridge.rom, Scheme[self.cartridge.scheme])
 
-    def wrapper(self, room: Room, outfit: Outfit) -> VcsWrapper:
+    def wrapper(self, mode: Mode, room: Room, outfit: Outfit) -> VcsWrapper:
         schemes = {scheme for scheme in Scheme if room[scheme.name]}
         machine = Atari2600(self.cartridge.rom.ljust(room[_ROM], b"\0"), schemes)
-        return VcsWrapper(machine, MODES[self.tv.name], terminal_keys(), outfit)
+        return VcsWrapper(machine, mode, terminal_keys(), outfit)
 
 
 def terminal_keys() -> KeyMap:

@@ -6,7 +6,7 @@ from colorclock.hdl.link.outfit import Outfit
 from colorclock.hdl.link.sio import OUTBOX_BYTES
 from colorclock.hdl.terminal.bindings import STICK, key_map
 from colorclock.hdl.terminal.strokes import Action, KeyMap, modified
-from colorclock.hdl.video.modes import MODES
+from colorclock.hdl.video.modes import Mode
 from colorclock.hdl.xl.fitting import BASIC_SIZE, RAM_SIZES, Fitting, K, Scheme
 from colorclock.hdl.xl.machine import Atari800XL
 from colorclock.hdl.xl.wrapper import XlWrapper
@@ -66,7 +66,7 @@ class XlHardware:
     def machine(self) -> Atari800XL:
         return Atari800XL(self.fitting)
 
-    def wrapper(self, room: Room, outfit: Outfit) -> XlWrapper:
+    def wrapper(self, mode: Mode, room: Room, outfit: Outfit) -> XlWrapper:
         padded = {
             name: rom.ljust(room[name], b"\xff")[: room[name]] for name, rom in self.roms.items()
         }
@@ -77,7 +77,6 @@ class XlHardware:
             cartridge=padded["cart.rom"],
             romdisk=padded["romdisk.rom"],
         )
-        mode = MODES["pal" if self.fitting.pal else "ntsc"]
         return XlWrapper(Atari800XL(largest, strapped=True), mode, terminal_keys(), outfit)
 
 

@@ -7,11 +7,13 @@ import numpy as np
 Signals = namedtuple("Signals", "rgb de hsync_n vsync_n")
 Parts = namedtuple("Parts", "active front_porch sync back_porch")
 
-# Formats 2 and 17 of CEA-861, both at 27 MHz.
+# Formats 2, 17 and 1 of CEA-861.
 FORMATS = {
     "ntsc": (Parts(720, 16, 62, 60), Parts(480, 9, 6, 30)),
     "pal": (Parts(720, 12, 64, 68), Parts(576, 5, 5, 39)),
+    "640x480": (Parts(640, 16, 96, 48), Parts(480, 10, 2, 33)),
 }
+PIXEL_HZ = {"ntsc": 27e6, "pal": 27e6, "640x480": 25.2e6}
 
 # Written in the order in which the bits are sent, as the specification has them.
 _CONTROL = {

@@ -10,10 +10,15 @@ from colorclock.sim.fpga.bench import Bench
 from colorclock.sim.harness import television
 from colorclock.sim.loading import programs
 from colorclock.sim.loading.programs import Options
+from colorclock.sim.machines.registry import MACHINES
 from tests.hdl.boards import monitor
 
 # A board's pins, from its maker's documents and our manual.
-ULX3S = {"rx": "M1", "sound": "B3", "resting_high": "M1 D6 B11 A10 A9 B9 A7 C11 A11 B10 C10 A8"}
+ULX3S = {
+    "rx": "M1",
+    "sound": "B3",
+    "resting_high": "M1 D15 E15 B11 A10 A9 B9 A7 C11 A11 B10 C10 A8",
+}
 PINS = {
     "ulx3s-12f": ULX3S,
     "ulx3s-25f": ULX3S,
@@ -24,6 +29,11 @@ PINS = {
         "rx": "18",
         "sound": "30",
         "resting_high": "18 3 4 25 26 27 28 29 33 34 40 41 42",
+    },
+    "tang-nano-20k": {
+        "rx": "70",
+        "sound": "48",
+        "resting_high": "70 71 72 73 74 75 76 77 27 28 29 30 31",
     },
 }
 _WAKING = 2000  # clocks in which the pins need not make sense yet
@@ -47,9 +57,10 @@ class _Monitored(Bench):
         return m
 
 
-def bench(board, program, tv):
-    board, loaded = catalog.find(board), design.load(programs.find(program), Options(tv=tv))
-    return _Monitored(design.platform_for(board), loaded.system(board))
+def bench(name, program, tv, video, hdmi_sound):
+    board = catalog.find(name)
+    loaded = design.load(programs.find(program), Options(tv=tv), board, video)
+    return _Monitored(design.platform_for(board, loaded.mode, hdmi_sound), loaded.system(board))
 
 
 def wrapper(program):
@@ -59,11 +70,11 @@ def wrapper(program):
 class Rig:
     """A board with a monitor and a terminal plugged in, whose PLL has just locked."""
 
-    def __init__(self, board, program, tv="ntsc"):
+    def __init__(self, board, program, tv="ntsc", video="tv", hdmi_sound=False):
         name = f"{board}_{program}_{tv}".replace("-", "_")
-        self.engine = start(
-            Design(name, Factory(f"{__name__}:bench", (board, program, tv)), root="board")
-        )
+        factory = Factory(f"{__name__}:bench", (board, program, tv, video, hdmi_sound))
+        self.engine = start(Design(name, factory, root="board"))
+        self.format = tv if video == "tv" else video
         self.tv, self.is_vga, self.pins = tv, board == "icebreaker", PINS[board]
         for pin in self.pins["resting_high"].split():
             assert self.engine.get(f"pin_{pin}") == 1
@@ -80,7 +91,7 @@ class Rig:
         self.engine.write(f"system.wrapper.machine.{memory}", 0, data)
 
     def run(self, frames):
-        self.engine.run(round(frames * monitor.pixels_per_frame(self.tv)))
+        self.engine.run(round(frames * monitor.pixels_per_frame(self.format)))
 
     def press(self, pin, frames=2):
         resting = self.engine.get(f"pin_{pin}")
@@ -91,7 +102,7 @@ class Rig:
     def send(self, text):
         for level in serial_levels(text):
             self.set(self.pins["rx"], level)
-            self.engine.run(round(27e6 / 115200))
+            self.engine.run(round(monitor.PIXEL_HZ[self.format] / 115200))
 
     def record(self, name, frames):
         self.engine.start_recording([name])
@@ -100,7 +111,7 @@ class Rig:
 
     def watch(self, count=1):
         """What the monitor shows in the next whole frames."""
-        samples = np.empty((count + 1) * monitor.pixels_per_frame(self.tv), np.uint32)
+        samples = np.empty((count + 1) * monitor.pixels_per_frame(self.format), np.uint32)
         self.engine.run(len(samples), samples)
         if self.engine.clock < len(samples) + _WAKING:
             samples = samples[_WAKING:]
@@ -110,9 +121,12 @@ class Rig:
             return [samples >> at & (1 << n) - 1 for at, n in zip(shifts, widths, strict=False)]
 
         if self.is_vga:
-            return monitor.pictures(monitor.from_vga(*fields(4, 4, 4, 1, 1)), self.tv)
+            return monitor.pictures(monitor.from_vga(*fields(4, 4, 4, 1, 1)), self.format)
         assert self.engine.get("clock_lane") in (0b0000011111, 0b1111100000)
-        return monitor.pictures(monitor.from_tmds(*fields(10, 10, 10)), self.tv)
+        return monitor.pictures(monitor.from_tmds(*fields(10, 10, 10)), self.format)
+
+    def _palette(self, machine):
+        return television.palette(MACHINES[machine].colors, television.standard(self.tv))
 
     def expected(self, pixels):
         """A frame of the simulator's, cropped and placed as the manual says."""
@@ -124,12 +138,13 @@ class Rig:
             shown, left, top = pixels[21:309] if is_pal else pixels[18:258], 40, 0
             shown = shown.repeat(4, axis=1)
         screen[top : top + 2 * len(shown), left : 720 - left] = shown.repeat(2, axis=0)
-        rgb = television.palette("800xl" if is_xl else "2600", television.standard(self.tv))[screen]
+        rgb = self._palette("800xl" if is_xl else "2600")[screen]
+        rgb = rgb[:, 40:680] if self.format == "640x480" else rgb
         return rgb & 0xF0 if self.is_vga else rgb
 
     def colours(self, picture, machine):
         """The reverse: a frame of colour values that would look like this, black where cropped."""
-        palette = television.palette(machine, television.standard(self.tv))
+        palette = self._palette(machine)
         palette = palette & 0xF0 if self.is_vga else palette
         cells = picture[::2, ::2] if machine == "800xl" else picture[::2, 40:680:4]
         values = (cells[:, :, None] == palette).all(axis=-1).argmax(axis=-1).astype(np.uint8)

@@ -12,9 +12,8 @@ from amaranth.back import rtlil
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from colorclock.hdl.boards.ulx3s import Ulx3s25F
 from colorclock.sim.engines import Design, start
-from colorclock.sim.fpga import design
+from colorclock.sim.fpga import catalog, design
 from colorclock.sim.loading import programs
 from colorclock.sim.loading.programs import Options
 from tests.needs import package, program
@@ -66,8 +65,9 @@ def synthesise(name, folder):
     top.d.comb += sync.clk.eq(clk)
     sync.clk.name = "sync_clk"
     (folder / "top.il").write_text(rtlil.convert(top, ports=[clk, machine.inputs, machine.outputs]))
+    options = design.platform_for(catalog.find("ulx3s-25f")).overrides["synth_opts"]
     script = (
-        f"read_rtlil top.il; synth_ecp5 {Ulx3s25F.overrides['synth_opts']} -top top; "
+        f"read_rtlil top.il; synth_ecp5 {options} -top top; "
         "tee -q -o cells.json stat -json; splitnets; opt_clean -purge; rename -hide; "
         "write_verilog -noattr top.v"
     )

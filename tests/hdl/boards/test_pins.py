@@ -23,10 +23,11 @@ SWITCHES = {
     "ulx3s-12f": {
         "joy0": ["R18 V1 U1 H16 R1", "B11 A10 A9 B9 A7"],
         "joy1": ["C11 A11 B10 C10 A8"],
-        "console": ["T1 D6"],
+        "console": ["T1"],
     },
     "icebreaker": {"joy0": ["27 25 21 19 26"], "console": ["10 18"]},
     "tang-nano-9k": {"joy0": ["25 26 27 28 29"], "joy1": ["33 34 40 41 42"], "console": ["4 3"]},
+    "tang-nano-20k": {"joy0": ["73 74 75 76 77"], "joy1": ["27 28 29 30 31"], "console": ["88 87"]},
 }
 
 

@@ -13,9 +13,15 @@ if arguments == ["-V"]:
 with (here / "calls").open("a") as calls:
     print(json.dumps([tool, *arguments]), file=calls)
 
-if words := setup.get("fails", {}).get(tool + " --detect" * ("--detect" in arguments)):
+if words := setup.get("fails", {}).get(tool):
     sys.exit(words)
-if tool == "yosys":
+if tool == "openFPGALoader":
+    job = next(job for job in ("--detect", "--dump-flash", "--write") if job in " ".join(arguments))
+    print(setup["says"][job].replace("FILE", arguments[-1]))
+    if job == "--dump-flash":
+        Path(arguments[-1]).write_bytes(bytes.fromhex(setup["flash"]))
+    sys.exit(setup.get("status", {}).get(job, 0))
+elif tool == "yosys":
     cells = dict.fromkeys(("DP16KD", "SB_RAM40_4K", "SPX9"), setup.get("blocks", 20))
     Path("cells.json").write_text(json.dumps({"design": {"num_cells_by_type": cells}}))
 elif tool.startswith("nextpnr"):
@@ -27,6 +33,7 @@ elif tool.startswith("nextpnr"):
         "fmax": {f"net{mhz}": {"constraint": mhz, "achieved": fmax} for mhz, fmax in clocks},
     }
     Path(arguments[arguments.index("--report") + 1]).write_text(json.dumps(report))
+    Path(arguments[arguments.index("--write") + 1]).write_text("{}")
 elif tool.endswith("pack"):
     name = next(word for word in arguments if re.fullmatch(r"top\.(bit|bin|fs)", word))
     Path(name).write_bytes(Path("top.il").read_bytes())
