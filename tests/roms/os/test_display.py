@@ -102,7 +102,9 @@ def test_character_modes_take_and_give_atascii(rig, number):
     rig.print(b"Aa\x01\xc1\x1c", SCREEN)
     assert list(pixels(rig)[3, 5:10]) == [0x21, 0x61, 0x41, 0xA1, 0x5C]
     rig.position(5, 3)
-    assert rig.cio(SCREEN, GET, length=6).data == b"Aa\x01\xc1\x1c "
+    assert rig.cio(SCREEN, GET, length=6).data == b"Aa\x01\xc1\x1c" + (
+        b" " if number else b"\xa0"  # the cursor
+    )
 
 
 def test_output_wraps_ends_lines_and_clears(rig):

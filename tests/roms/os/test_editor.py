@@ -101,7 +101,7 @@ def test_a_cursor_off_the_screen_is_an_error_and_goes_home(rig, place):
 def test_break_stops_output(rig):
     rig["BRKKEY"] = 0
     assert (rig.print(b"abc"), rig.print(b"d")) == (128, 1)
-    assert rig.shown() == ["  ad"]
+    assert rig.shown() == ["  d"]
 
 
 def test_the_text_window_scrolls_alone_and_keeps_its_own_cursor(rig):

@@ -160,3 +160,11 @@ def test_a_boot_that_fails_says_so_and_is_tried_again(tmp_path):
     xl.run(frames=2)
     assert xl.frame.text.split() == ["BOOT", "ERROR"]
     assert xl.peek(0x602, 2) == b"\x02\x01"
+
+
+@pytest.mark.parametrize("filler", [0x00, 0xE5, 0xFF])
+def test_a_blank_disk_is_a_boot_error(tmp_path, filler):
+    (tmp_path / "blank.atr").write_bytes(atr(bytes([filler]) * 720 * 128))
+    xl = boot(tmp_path / "blank.atr", basic="off")
+    xl.run(frames=45)
+    assert xl.frame.text.split()[:2] == ["BOOT", "ERROR"]
