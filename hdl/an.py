@@ -12,7 +12,7 @@ HBLANK_START = 0xDE
 
 
 class An(enum.Enum, shape=3):
-    """A code is on the wires in the step before the colour clock that it describes.
+    """A code is on the wires in the clock before the colour clock that it describes.
 
     The blanking code says how GTIA is to read the next line. On a high-resolution line, the low two
     bits of `PF0` to `PF3` are two pixels, AN1 the left one.

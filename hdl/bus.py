@@ -1,19 +1,20 @@
 """The 6502 bus, which every chip shares.
 
-All chips run in one `sync` domain that steps once a colour clock. A CPU cycle is three steps on
-the 2600 and two on the 800XL:
+All chips run in one `sync` domain, whose clock is the colour clock. A CPU cycle is three
+clocks on the 2600 and two on the 800XL:
 
-    step      |   0   |   1   |   2   |
+    clock     |   0   |   1   |   2   |
     addr, rw  X=======================X    steady for the whole cycle
     w_data    X=======================X
     r_data    ----------------X=======X    needed only while phi2 is high
-    phi2      ________________/^^^^^^^\\    the edge that ends this step ends the cycle
+    phi2      ________________/^^^^^^^\\    the edge that ends this clock ends the cycle
 
-A memory with a synchronous read therefore has a step in which to answer.
+A memory with a synchronous read therefore has a clock in which to answer.
 """
 
-from typing import Any
+from typing import Protocol
 
+from amaranth import Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
@@ -22,8 +23,8 @@ class Bus(wiring.Signature):
     """The bus as the CPU sees it. A chip has `bus: In(Bus(n))`, and its chip select beside it.
 
     Members:
-        phi2: High in the last step of each cycle. Writes, and the side effects of reads, happen
-            on the edge that ends that step.
+        phi2: High in the last clock of each cycle. Writes, and the side effects of reads, happen
+            on the edge that ends that clock.
         addr: The address lines that reach the chip.
         rw: 1 reads, 0 writes.
         w_data: The data lines as the CPU drives them.
@@ -42,7 +43,17 @@ class Bus(wiring.Signature):
         )
 
 
-def attach(bus: Any, chip: Any) -> list:
+class BusPort(Protocol):
+    """Either end of a `Bus`."""
+
+    phi2: Signal
+    addr: Signal
+    rw: Signal
+    w_data: Signal
+    r_data: Signal
+
+
+def attach(bus: BusPort, chip: BusPort) -> list:
     """Statements that put a chip's `Bus` on another, with as many address lines as it has."""
     return [
         chip.phi2.eq(bus.phi2),

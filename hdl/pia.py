@@ -4,19 +4,20 @@ Altirra Hardware Reference Manual, 2.5. The registers are in the Atari's order, 
 chip's two register-select pins.
 """
 
-from typing import Any
-
-from amaranth import Cat, Module, Mux, Signal
+from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, enum, wiring
 from amaranth.lib.wiring import In, Out
 
 from .bus import Bus
+from .register_map import struct_signal
 
 
 class Register(enum.Enum, shape=2):
-    PORTA = 0
+    """All can be read and written. They repeat through $D300 to $D3FF."""
+
+    PORTA = 0  # the port or, as `Control.select_port` says, its direction register: 1 is an output
     PORTB = 1
-    PACTL = 2
+    PACTL = 2  # `Control`, and above it two flags that only read: C2's in bit 6, C1's in bit 7
     PBCTL = 3
 
 
@@ -34,12 +35,10 @@ class C2Mode(enum.Enum, shape=3):
 
 
 class Control(data.Struct):
-    """The six bits of PACTL or PBCTL that can be written. Bit 6 is C2's flag, and bit 7 C1's."""
-
-    c1_irq: 1
-    c1_rising: 1
-    select_port: 1  # rather than its direction register
-    c2: C2Mode
+    c1_irq: 1  # 0: C1's flag interrupts
+    c1_rising: 1  # 1: C1's rising edge sets its flag, rather than its falling one
+    select_port: 1  # 2: rather than its direction register. Reading the port clears both flags
+    c2: C2Mode  # 5-3
 
 
 class Pins(wiring.Signature):
@@ -84,7 +83,7 @@ class _Side(wiring.Component):
 
         output = Signal(8)
         direction = Signal(8)
-        control: Any = Signal(Control)
+        control = struct_signal(Control)
         flag_1 = Signal()
         flag_2 = Signal()
         last_c1 = Signal(init=1)
@@ -93,7 +92,7 @@ class _Side(wiring.Component):
         # becomes a spurious flag when the line is made an input again.
         stale_edge = Signal()
 
-        c2_irq, c2_rising, c2_is_output = control.c2.as_value()
+        c2_irq, c2_rising, c2_is_output = Value.cast(control.c2)
         c2 = pins.c2_i & pins.c2_o
 
         with m.If(bus.phi2):

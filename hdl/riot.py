@@ -4,11 +4,12 @@ Rockwell, "R6532 RAM-I/O-Timer (RIOT)" data sheet: Address Decoding, Edge Detect
 Interval Timer.
 """
 
-from amaranth.hdl import Cat, Module, Mux, Signal
-from amaranth.lib import enum, memory, wiring
+from amaranth.hdl import Cat, Module, Signal
+from amaranth.lib import data, enum, memory, wiring
 from amaranth.lib.wiring import In, Out
 
 from .bus import Bus
+from .register_map import struct_signal
 
 RAM_BYTES = 128
 
@@ -16,16 +17,42 @@ RAM_BYTES = 128
 class Register(enum.IntEnum, shape=5):
     """The usual address of each register, by its name on the 2600. Each has mirrors."""
 
-    SWCHA = 0x00
-    SWACNT = 0x01
-    SWCHB = 0x02
-    SWBCNT = 0x03
-    INTIM = 0x04  # read; with A3 set, enables the timer's interrupt
-    TIMINT = 0x05  # read: bit 7 is the timer's flag, bit 6 is PA7's
-    TIM1T = 0x14  # four writes that start the timer; with A3 set, they enable its interrupt
+    SWCHA = 0x00  # RW  port A
+    SWACNT = 0x01  # RW  its direction register: 1 is an output
+    SWCHB = 0x02  # RW  port B
+    SWBCNT = 0x03  # RW  its direction register
+    INTIM = 0x04  # R   the timer
+    TIMINT = 0x05  # R   `Flags`
+    TIM1T = 0x14  # W   start the timer, at each `Interval`
     TIM8T = 0x15
     TIM64T = 0x16
     T1024T = 0x17
+
+
+# The data sheet's table of address decoding, as patterns for `m.Case`.
+# fmt: off
+#                 RS R/W A4 A3 A2 A1 A0
+WRITE_RAM     =   "0  0  -  -  -  -  -"
+READ_RAM      =   "0  1  -  -  -  -  -"
+WRITE_ORA     =   "1  0  -  -  0  0  0"
+READ_PA       =   "1  1  -  -  0  0  0"
+WRITE_DDRA    =   "1  0  -  -  0  0  1"
+READ_DDRA     =   "1  1  -  -  0  0  1"
+WRITE_ORB     =   "1  0  -  -  0  1  0"
+READ_PB       =   "1  1  -  -  0  1  0"
+WRITE_DDRB    =   "1  0  -  -  0  1  1"
+READ_DDRB     =   "1  1  -  -  0  1  1"
+WRITE_TIMER   =   "1  0  1  -  1  -  -"  # A3 enables its interrupt; A1 and A0 are the `Interval`
+READ_TIMER    =   "1  1  -  -  1  -  0"  # A3 enables its interrupt
+READ_FLAGS    =   "1  1  -  -  1  -  1"
+WRITE_EDGE    =   "1  0  0  -  1  -  -"  # A1 enables PA7's interrupt; A0 picks its rising edge
+# fmt: on
+
+
+class Flags(data.Struct):
+    unused: 6  # 5-0: they read 0
+    pa7: 1  # 6: cleared by reading the flags
+    timer: 1  # 7: cleared by reading or writing the timer
 
 
 class Interval(enum.Enum, shape=2):
@@ -44,10 +71,10 @@ class Riot(wiring.Component):
     """128 bytes of RAM, two ports, a timer and an edge detector.
 
     At power-on the timer is as if $FF had been written to T1024T. A CPU cycle must be at least two
-    steps long.
+    clocks long.
 
     Args:
-        lead_in: CPU cycles from power-on to the end of that imagined write.
+        lead_in: CPU cycles from power-on to the end of that notional write.
 
     Members:
         bus, cs: The CPU's side.
@@ -130,37 +157,39 @@ class Riot(wiring.Component):
                 m.d.sync += pa7_flag.eq(1)
 
         # Reading or writing the timer clears its flag, except in the cycle that sets it.
-        touch_timer = [timer_flag.eq(wrapped), timer_irq.eq(addr[3])]
-        with m.If(bus.phi2 & self.cs):
-            with m.If(~self.rs_n):
-                m.d.comb += ram_write.en.eq(~bus.rw)
-            with m.Elif(bus.rw), m.Switch(addr[:3]):
-                with m.Case("1-0"):
-                    m.d.sync += touch_timer
-                with m.Case("1-1"):
-                    m.d.sync += pa7_flag.eq(0)
-            with m.Else(), m.Switch(addr[:5]):
-                for pattern, port in (("00", ora), ("01", ddra), ("10", orb), ("11", ddrb)):
-                    with m.Case(f"--0{pattern}"):
-                        m.d.sync += port.eq(bus.w_data)
-                with m.Case("0-1--"):
-                    m.d.sync += [pa7_rising.eq(addr[0]), pa7_irq.eq(addr[1])]
-                with m.Case("1-1--"):
-                    m.d.sync += [timer.eq(bus.w_data), interval.eq(addr[:2]), prescaler.eq(0)]
-                    m.d.sync += touch_timer
+        timer_access = [timer_flag.eq(wrapped), timer_irq.eq(addr[3])]
+        flags = struct_signal(Flags)
+        m.d.comb += [flags.pa7.eq(pa7_flag), flags.timer.eq(timer_flag)]
 
-        with m.If(~self.rs_n):
-            m.d.comb += bus.r_data.eq(ram_read.data)
-        with m.Else(), m.Switch(addr[:3]):
-            for register, value in (
-                (Register.SWCHA, self.pa),
-                (Register.SWACNT, ddra),
-                (Register.SWCHB, self.pb),
-                (Register.SWBCNT, ddrb),
-            ):
-                with m.Case(register):
+        with m.If(bus.phi2 & self.cs), m.Switch(Cat(addr[:5], bus.rw, self.rs_n)):
+            with m.Case(WRITE_RAM):
+                m.d.comb += ram_write.en.eq(1)
+            ports = {WRITE_ORA: ora, WRITE_DDRA: ddra, WRITE_ORB: orb, WRITE_DDRB: ddrb}
+            for pattern, register in ports.items():
+                with m.Case(pattern):
+                    m.d.sync += register.eq(bus.w_data)
+            with m.Case(WRITE_TIMER):
+                m.d.sync += [timer.eq(bus.w_data), interval.eq(addr[:2]), prescaler.eq(0)]
+                m.d.sync += timer_access
+            with m.Case(READ_TIMER):
+                m.d.sync += timer_access
+            with m.Case(READ_FLAGS):
+                m.d.sync += pa7_flag.eq(0)
+            with m.Case(WRITE_EDGE):
+                m.d.sync += [pa7_rising.eq(addr[0]), pa7_irq.eq(addr[1])]
+
+        # `r_data` is what a read would give, whatever R/W is.
+        with m.Switch(Cat(addr[:5], 1, self.rs_n)):
+            for pattern, value in {
+                READ_RAM: ram_read.data,
+                READ_PA: self.pa,
+                READ_DDRA: ddra,
+                READ_PB: self.pb,
+                READ_DDRB: ddrb,
+                READ_TIMER: timer,
+                READ_FLAGS: flags.as_value(),
+            }.items():
+                with m.Case(pattern):
                     m.d.comb += bus.r_data.eq(value)
-            with m.Default():
-                m.d.comb += bus.r_data.eq(Mux(addr[0], Cat(pa7_flag, timer_flag) << 6, timer))
 
         return m

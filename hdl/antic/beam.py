@@ -11,7 +11,7 @@ NTSC_VSYNC, PAL_VSYNC = 251, 275
 VSYNC_LINES = 3
 FIRST_LINE, VBLANK_LINE = 8, 248
 
-_COUNT_CYCLE = 110  # the line counter steps as this cycle ends
+_COUNT_CYCLE = 110  # the line counter increments as this cycle ends
 _RELEASE_CYCLE = 103  # and the WSYNC latch is cleared, whatever is written
 
 
@@ -21,7 +21,7 @@ class Beam(wiring.Component):
     Members:
         wsync: The CPU writes WSYNC in this cycle.
         cycle: 0 to 113. Cycle 0 is the missiles' DMA slot.
-        count: The vertical counter. It steps ahead of the line, for cycle 111, and takes one more
+        count: The vertical counter. It runs ahead of the line, for cycle 111, and takes one more
             cycle to wrap, so it is 262 or 312 for one cycle a frame.
         vblank, vsync: Change for cycle 112, ahead of the line that they describe.
         rdy: Low from the second cycle after a write to WSYNC, and high again in cycle 105.
@@ -38,7 +38,7 @@ class Beam(wiring.Component):
 
     def __init__(self, lead_in: int) -> None:
         cycle = -lead_in % CYCLES_PER_LINE
-        # All ones steps to line 0 on either television standard.
+        # All ones rolls over to line 0 on either television standard.
         count = 0x1FF if 0 < cycle <= _COUNT_CYCLE else 0
         super().__init__(
             {

@@ -13,14 +13,13 @@ Altirra Hardware Reference Manual, chapter 4, whose numbering of a line's cycles
        +--> rdy    interrupts --> nmi_n
 """
 
-from typing import Any
-
-from amaranth import Cat, Const, Module, Signal, Value
-from amaranth.lib import wiring
+from amaranth import Cat, Module, Signal, Value
+from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
 from ..an import An
 from ..bus import Bus
+from ..register_map import read_registers, struct_signal, write_registers
 from .beam import CYCLES_PER_LINE, Beam
 from .display_list import DisplayList
 from .dma import Dma
@@ -29,18 +28,19 @@ from .interrupts import Interrupts
 from .modes import Instruction
 from .playfield import Playfield
 from .probe import Probe
-from .registers import Chactl, Dmactl, Register
+from .registers import UNMAPPED, Chactl, Dmactl, Nmi, Register
 from .shifter import Shifter
 
 
 class Antic(wiring.Component):
-    """The display processor. It steps once a colour clock, and a CPU cycle is two steps.
+    """The display processor. Its clock is the colour clock, and a CPU cycle is two clocks.
 
     Args:
         lead_in: The CPU cycles from power-on to cycle 0 of scan line 0.
+        probes: Also build `probe`, for a debugger.
 
     Members:
-        bus, cs: The registers. `bus.phi2` is high in every second step, halted or not.
+        bus, cs: The registers. `bus.phi2` is high in every second clock, halted or not.
         data: The system's data bus while `bus.phi2` is high, whoever drives it.
         pal: A strap: 312 lines, not 262.
         res_n: Clears DMACTL and NMIEN.
@@ -71,12 +71,12 @@ class Antic(wiring.Component):
     an: Out(An)
     line: Out(9)
 
-    def __init__(self, *, lead_in: int = 0) -> None:
+    def __init__(self, *, lead_in: int = 0, probes: bool = False) -> None:
         if lead_in not in range(CYCLES_PER_LINE):
             raise ValueError(f"lead_in must be less than a scan line's 114 cycles, not {lead_in}")
         super().__init__()
         self._lead_in = lead_in
-        self.probe = Probe()
+        self.probe = Probe() if probes else None
 
     def _written(self, register: Register) -> Value:
         return Value.cast(self.cs & ~self.bus.rw & (self.bus.addr == register))
@@ -92,62 +92,58 @@ class Antic(wiring.Component):
         m.submodules.shifter = shifter = Shifter()
         m.submodules.dma = dma = Dma()
         m.submodules.interrupts = interrupts = Interrupts()
-        m.submodules.probe = probe = self.probe
 
-        dmactl: Any = Signal(Dmactl)
-        chactl: Any = Signal(Chactl)
+        dmactl = struct_signal(Dmactl)
+        chactl = struct_signal(Chactl)
         hscrol = Signal(4)
         vscrol = Signal(4)
         pmbase = Signal(8)
         chbase = Signal(8)
-        nmien = Signal(8)
+        nmien = struct_signal(Nmi)
+        written: dict[Register, Signal | data.View] = {
+            Register.DMACTL: dmactl,
+            Register.CHACTL: chactl,
+            Register.HSCROL: hscrol,
+            Register.VSCROL: vscrol,
+            Register.PMBASE: pmbase,
+            Register.CHBASE: chbase,
+            Register.NMIEN: nmien,
+        }
         with m.If(phi2):
-            with m.If(self.cs & ~bus.rw), m.Switch(bus.addr):
-                for address, register in {
-                    Register.DMACTL: dmactl,
-                    Register.CHACTL: chactl,
-                    Register.HSCROL: hscrol,
-                    Register.VSCROL: vscrol,
-                    Register.PMBASE: pmbase,
-                    Register.CHBASE: chbase,
-                    Register.NMIEN: nmien,
-                }.items():
-                    with m.Case(address):
-                        m.d.sync += register.eq(bus.w_data)
+            with m.If(self.cs & ~bus.rw):
+                write_registers(m, bus.addr, bus.w_data, written)
             with m.If(~self.res_n):
                 m.d.sync += [dmactl.eq(0), nmien.eq(0)]
 
         cycle = Signal(7)
         vcount = Signal(8)
-        nmist = Signal(8)
+        nmist = struct_signal(Nmi)
         penh = Signal(8)
         penv = Signal(8)
         m.d.comb += [
             cycle.eq(beam.cycle),
             vcount.eq(beam.count[1:]),
-            nmist.eq(Cat(Const(0x1F, 5), interrupts.status)),
-            bus.r_data.eq(0xFF),
+            nmist.unused.eq(-1),
+            nmist.causes.eq(interrupts.status),
         ]
-        with m.Switch(bus.addr):
-            for address, register in {
-                Register.VCOUNT: vcount,
-                Register.PENH: penh,
-                Register.PENV: penv,
-                Register.NMIST: nmist,
-            }.items():
-                with m.Case(address):
-                    m.d.comb += bus.r_data.eq(register)
+        read: dict[Register, Signal | data.View] = {
+            Register.VCOUNT: vcount,
+            Register.PENH: penh,
+            Register.PENV: penv,
+            Register.NMIST: nmist,
+        }
+        read_registers(m, bus.addr, bus.r_data, read, UNMAPPED)
 
-        pen_was_dark = Signal(init=1)
-        m.d.sync += pen_was_dark.eq(self.lp_n)
-        with m.If(pen_was_dark & ~self.lp_n):
+        last_lp_n = Signal(init=1)
+        m.d.sync += last_lp_n.eq(self.lp_n)
+        with m.If(last_lp_n & ~self.lp_n):
             m.d.sync += [penh.eq(Cat(phi2, cycle)), penv.eq(vcount)]
 
         with m.If(~phi2 & (cycle == 0)):
             m.d.sync += self.line.eq(beam.count)
 
-        ir: Any = Signal(Instruction)
-        for part in display_list, dma_clock, playfield, shifter, dma, interrupts, probe:
+        ir = struct_signal(Instruction)
+        for part in display_list, dma_clock, playfield, shifter, dma, interrupts:
             m.d.comb += [part.phi2.eq(phi2), part.cycle.eq(cycle)]
         m.d.comb += [
             beam.phi2.eq(phi2),
@@ -213,20 +209,24 @@ class Antic(wiring.Component):
             interrupts.line.eq(beam.count),
             interrupts.dli.eq(ir.dli & display_list.last & ~beam.vblank),
             interrupts.rnmi_n.eq(self.rnmi_n),
-            interrupts.enabled.eq(Cat(1, nmien[6:])),
+            interrupts.enabled.eq(Cat(1, nmien.causes.vbi, nmien.causes.dli)),
             interrupts.clear.eq(self._written(Register.NMIRES)),
             self.nmi_n.eq(interrupts.nmi_n),
         ]
-        m.d.comb += [
-            probe.list_request.eq(display_list.request),
-            probe.counter.eq(display_list.counter),
-            probe.first.eq(display_list.first),
-            probe.scan.eq(playfield.scan),
-            probe.load.eq(shifter.load),
-            probe.delay.eq(shifter.delay),
-            probe.ir.eq(ir),
-            probe.name.eq(playfield.name),
-            probe.width.eq(dmactl.width),
-            probe.chbase.eq(chbase),
-        ]
+        if probe := self.probe:
+            m.submodules.probe = probe
+            m.d.comb += [
+                probe.phi2.eq(phi2),
+                probe.cycle.eq(cycle),
+                probe.list_request.eq(display_list.request),
+                probe.counter.eq(display_list.counter),
+                probe.first.eq(display_list.first),
+                probe.scan.eq(playfield.scan),
+                probe.load.eq(shifter.load),
+                probe.delay.eq(shifter.delay),
+                probe.ir.eq(ir),
+                probe.name.eq(playfield.name),
+                probe.width.eq(dmactl.width),
+                probe.chbase.eq(chbase),
+            ]
         return m

@@ -3,12 +3,11 @@
 Altirra Hardware Reference Manual, 4.6, and vertical scrolling in 4.7.
 """
 
-from typing import Any
-
 from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
+from ..register_map import struct_signal
 from .beam import LAST_CYCLE
 from .modes import BLANK, JUMP, Instruction, decode, draws
 
@@ -63,7 +62,7 @@ class DisplayList(wiring.Component):
         leaves_scroll = Signal()  # the mode line is the first after a vertically scrolled one
         jump_low = Signal(8)
 
-        new: Any = Signal(Instruction)
+        new = struct_signal(Instruction)
         m.d.comb += new.eq(Mux(fetching, self.data, ir))
 
         jump = ir.mode == JUMP

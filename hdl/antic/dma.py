@@ -77,9 +77,9 @@ class Dma(wiring.Component):
         scan_request, glyph_request = self.scan_request & in_time, self.glyph_request & in_time
         playfield_request = (scan_request | glyph_request) & (dmactl.width != Width.OFF)
 
-        refresh_owed = Signal()  # one bit, so of several refreshes that must wait, one is done
+        refresh_pending = Signal()  # one bit, so of several refreshes that must wait, one is done
         refresh_row = Signal(8)
-        refresh = refresh_request | refresh_owed
+        refresh = refresh_request | refresh_pending
         with m.If(self.phi2):
             m.d.sync += [self.halt_n.eq(1), self.ref_n.eq(1)]
             with m.If(object_request | self.list_request | playfield_request):
@@ -91,7 +91,7 @@ class Dma(wiring.Component):
                         & Mux(scan_request, self.scan_addr, 0xFFFF)
                         & Mux(glyph_request, self.glyph_addr, 0xFFFF)
                     ),
-                    refresh_owed.eq(refresh),
+                    refresh_pending.eq(refresh),
                 ]
             with m.Elif(refresh):
                 m.d.sync += [
@@ -99,6 +99,6 @@ class Dma(wiring.Component):
                     self.ref_n.eq(0),
                     self.addr.eq(0xFF00 | refresh_row),
                     refresh_row.eq(refresh_row + 1),
-                    refresh_owed.eq(0),
+                    refresh_pending.eq(0),
                 ]
         return m

@@ -1,22 +1,14 @@
 """The display list, vertical blank and reset interrupts. Altirra Hardware Reference Manual, 4.8."""
 
-from typing import Any
-
-from amaranth import Module, Signal
-from amaranth.lib import data, wiring
+from amaranth import Module
+from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
+from ..register_map import struct_signal
 from .beam import VBLANK_LINE
+from .registers import Causes
 
 _DECIDE_CYCLE = 6
-
-
-class Causes(data.Struct):
-    """Bits 5 to 7 of NMIST. NMIEN has the upper two."""
-
-    reset: 1
-    vbi: 1
-    dli: 1
 
 
 class Interrupts(wiring.Component):
@@ -45,7 +37,7 @@ class Interrupts(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         status = self.status
-        raised: Any = Signal(Causes)
+        raised = struct_signal(Causes)
 
         with m.If(self.phi2):
             m.d.sync += self.nmi_n.eq((raised.as_value() & self.enabled.as_value()) == 0)

@@ -1,6 +1,4 @@
-"""Where a pixel came from, as signals for a debugger. The real chip has none of this, and since
-nothing reads them, synthesis leaves them out.
-"""
+"""Where a pixel came from, as signals for a debugger. The real chip has none of this."""
 
 from amaranth import Cat, Module, Mux, Signal
 from amaranth.lib import wiring
@@ -10,7 +8,7 @@ from .display_list import HIGH_CYCLE, INSTRUCTION_CYCLE
 from .modes import Instruction
 from .registers import Width
 
-_STEPS_TO_VIDEO = 3  # from the top of the shift register to GTIA's output
+_CLOCKS_TO_VIDEO = 3  # from the top of the shift register to GTIA's output
 
 
 class Probe(wiring.Component):
@@ -57,7 +55,7 @@ class Probe(wiring.Component):
                 with m.If(self.first):
                     m.d.sync += self.row_addr.eq(self.scan)
 
-        history = Signal(8 * (_STEPS_TO_VIDEO + 1))
+        history = Signal(8 * (_CLOCKS_TO_VIDEO + 1))
         m.d.sync += history.eq(history << 8 | column)
         shown = Mux(self.delay, history[-8:], history[-16:-8])
         m.d.comb += self.screen_addr.eq(

@@ -31,7 +31,7 @@ def _cycle_before(clock: int) -> int:
 class Shifter(wiring.Component):
     """The playfield's shift register and encoder.
 
-    Colour clock x is at the top of `shift` in step x - 2, and on `an` in step x - 1.
+    Colour clock x is at the top of `shift` in clock x - 2, and on `an` in clock x - 1.
 
     Members:
         load: Take `graphics` and the top two bits of its character's `name`, as this cycle ends.
@@ -115,7 +115,7 @@ class Shifter(wiring.Component):
         delayed = Signal(An)
         m.d.sync += delayed.eq(pixel)
 
-        # The two halves are ORed. Nothing silences a high-resolution mode's AN2 in the vertical
+        # The two halves are ORed. Nothing gates a high-resolution mode's AN2 in the vertical
         # blank, so one that is left in the instruction register opens the blanking.
         playfield = Mux(self.window, Mux(self.delay, delayed, pixel), 0)
         blank = Mux(hires, An.BLANK_HIRES, An.BLANK)

@@ -1,12 +1,11 @@
 """The registers that a program sees, and the ones that it does not."""
 
-from typing import Any
-
 from amaranth import Signal, Value
 from amaranth.lib import data
 
 from colorclock.hdl.cpu.opcodes import Registers
 from colorclock.hdl.cpu.states import State
+from colorclock.hdl.register_map import struct_signal
 
 BRK_OPCODE = 0x00
 B_FLAG = 0x10
@@ -35,7 +34,7 @@ class RegisterFile:
         self.x = Signal(8)
         self.y = Signal(8)
         self.s = Signal(8)
-        self.p: Any = Signal(Status)  # a view, which the type stubs take for a plain signal
+        self.p = struct_signal(Status)
 
         # Power-on is the second cycle of a reset.
         self.ir = Signal(8, init=BRK_OPCODE)

@@ -1,13 +1,11 @@
 """GTIA's pins, its horizontal counter, and the wires between its parts.
 
-Altirra Hardware Reference Manual, chapter 6. Colour clock x passes through three steps:
+Altirra Hardware Reference Manual, chapter 6. Colour clock x passes through three pipeline stages:
 
-    step x - 1              step x                    step x + 1
+    clock x - 1             clock x                   clock x + 1
     an ---> decoder ---+--> priority ---------------> palette ---> video
             sprites ---+--> collisions
 """
-
-from typing import Any
 
 from amaranth import Module, Mux, Signal
 from amaranth.lib import wiring
@@ -16,30 +14,32 @@ from amaranth.lib.wiring import In, Out
 from ..an import HBLANK_START, An
 from ..bus import Bus
 from ..ports import CLOCKS_PER_LINE, Video
+from ..register_map import read_registers, struct_signal, write_registers
 from .collisions import Collisions
 from .decoder import Decoder
 from .palette import Palette
 from .priority import Priority
 from .probe import Probe
-from .registers import Gractl, Prior, ReadRegister, Register
+from .registers import UNMAPPED, Gractl, Prior, ReadRegister, Register, Vdelay
 from .sprites import Sprites
 
 
 class Gtia(wiring.Component):
-    """The television interface. It steps once a colour clock, and a CPU cycle is two steps.
+    """The television interface. Its clock is the colour clock, and a CPU cycle is two clocks.
 
     Args:
         lead_in: The CPU cycles from power-on to cycle 0 of scan line 0, as given to ANTIC.
+        probes: Also build `probe`, for a debugger.
 
     Members:
-        bus, cs: The registers. `bus.phi2` is high in every second step, halted or not.
+        bus, cs: The registers. `bus.phi2` is high in every second clock, halted or not.
         data: The system's data bus while `bus.phi2` is high, whoever drives it.
         an, halt_n: From ANTIC.
         pal: A strap, which only the PAL register shows.
         trig: The four trigger lines. 0 is pressed.
         switches: The four switch lines as the outside leaves them. 0 is pressed.
         pull: A 1 pulls that switch line low. The speaker is on bit 3.
-        video: The picture, two pixels a step.
+        video: The picture, two pixels a clock.
     """
 
     bus: In(Bus(5))
@@ -54,11 +54,12 @@ class Gtia(wiring.Component):
     pull: Out(4)
     video: Out(Video(2))
 
-    def __init__(self, *, lead_in: int = 0) -> None:
+    def __init__(self, *, lead_in: int = 0, probes: bool = False) -> None:
         if lead_in not in range(CLOCKS_PER_LINE // 2):
             raise ValueError(f"lead_in must be less than a scan line's 114 cycles, not {lead_in}")
         super().__init__()
         self._lead_in = lead_in
+        self.probe = Probe() if probes else None
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -69,7 +70,6 @@ class Gtia(wiring.Component):
         m.submodules.collisions = collisions = Collisions()
         m.submodules.priority = priority = Priority()
         m.submodules.palette = palette = Palette()
-        m.submodules.probe = probe = Probe()
 
         # The colour clock on `an`. It runs by itself, and is set where the border meets the blank.
         x = Signal(8, init=(1 - 2 * self._lead_in) % CLOCKS_PER_LINE)
@@ -82,36 +82,32 @@ class Gtia(wiring.Component):
             m.d.sync += [x.eq(0), odd_line.eq(~odd_line | decoder.vsync)]
 
         write = Signal()
-        prior: Any = Signal(Prior)
-        vdelay = Signal(8)
-        gractl: Any = Signal(Gractl)
+        prior = struct_signal(Prior)
+        vdelay = struct_signal(Vdelay)
+        gractl = struct_signal(Gractl)
         m.d.comb += write.eq(bus.phi2 & self.cs & ~bus.rw)
-        with m.If(write), m.Switch(bus.addr):
-            for address, register in {
-                Register.PRIOR: prior,
-                Register.VDELAY: vdelay,
-                Register.GRACTL: gractl,
-                Register.CONSOL: self.pull,
-            }.items():
-                with m.Case(address):
-                    m.d.sync += register.eq(bus.w_data)
+        written = {
+            Register.PRIOR: prior,
+            Register.VDELAY: vdelay,
+            Register.GRACTL: gractl,
+            Register.CONSOL: self.pull,
+        }
+        with m.If(write):
+            write_registers(m, bus.addr, bus.w_data, written)
 
         triggers = Signal(4, init=0xF)
         with m.If(bus.phi2):
             m.d.sync += triggers.eq(self.trig & Mux(gractl.latch_triggers, triggers, 0xF))
 
-        with m.Switch(bus.addr):
-            with m.Case("0----"):
-                m.d.comb += bus.r_data.eq(collisions.r_data)
-            for n in range(4):
-                with m.Case(ReadRegister.TRIG0 + n):
-                    m.d.comb += bus.r_data.eq(triggers[n])
-            with m.Case(ReadRegister.PAL):
-                m.d.comb += bus.r_data.eq(Mux(self.pal, 0x01, 0x0F))
-            with m.Case(ReadRegister.CONSOL):
-                m.d.comb += bus.r_data.eq(self.switches & ~self.pull)
-            with m.Default():
-                m.d.comb += bus.r_data.eq(0x0F)
+        read = {
+            **{ReadRegister.TRIG0 + n: triggers[n] for n in range(4)},
+            ReadRegister.PAL: Mux(self.pal, 0x01, 0x0F),
+            ReadRegister.CONSOL: self.switches & ~self.pull,
+        }
+        with m.If(bus.addr <= ReadRegister.P3PL):
+            m.d.comb += bus.r_data.eq(collisions.r_data)
+        with m.Else():
+            read_registers(m, bus.addr, bus.r_data, read, UNMAPPED)
 
         for part in sprites, palette:
             m.d.comb += [part.write.eq(write), part.addr.eq(bus.addr), part.w_data.eq(bus.w_data)]
@@ -143,7 +139,7 @@ class Gtia(wiring.Component):
             priority.playfield.eq(decoder.playfield),
             priority.prior.eq(prior),
         ]
-        # What bypasses the priority logic waits a step beside it.
+        # What bypasses the priority logic waits a clock beside it.
         m.d.sync += [
             palette.blank.eq(decoder.blank),
             palette.hires_pixels.eq(decoder.hires_pixels),
@@ -159,11 +155,13 @@ class Gtia(wiring.Component):
             self.video.x.eq(Mux(x < 2, x + (CLOCKS_PER_LINE - 2), x - 2)),
             self.video.vsync.eq(decoder.vsync),
         ]
-        m.d.comb += [
-            probe.players.eq(sprites.players),
-            probe.missiles.eq(sprites.missiles),
-            probe.fifth_player.eq(prior.fifth_player),
-            probe.selection.eq(priority.selection),
-            probe.blank.eq(palette.blank),
-        ]
+        if probe := self.probe:
+            m.submodules.probe = probe
+            m.d.comb += [
+                probe.players.eq(sprites.players),
+                probe.missiles.eq(sprites.missiles),
+                probe.fifth_player.eq(prior.fifth_player),
+                probe.selection.eq(priority.selection),
+                probe.blank.eq(palette.blank),
+            ]
         return m

@@ -13,7 +13,7 @@ class Collisions(wiring.Component):
     Members:
         players, missiles, playfield: What is at this colour clock, a bit for each.
         blank: Nothing collides while the beam is blanked.
-        clear: The CPU writes HITCLR as this step ends.
+        clear: The CPU writes HITCLR as this clock ends.
         r_data: The register at `addr`.
     """
 

@@ -14,7 +14,7 @@ _PF2 = 0b0100
 
 
 class Decoder(wiring.Component):
-    """The first stage: its outputs describe the colour clock that `an` did a step earlier.
+    """The first stage: its outputs describe the colour clock that `an` did a clock earlier.
 
     Members:
         mode: PRIOR's top two bits.
@@ -23,7 +23,7 @@ class Decoder(wiring.Component):
         solid: The same, as collisions see them.
         player_colors: A bit for each player, whose colour and priority GRAPHICS 10 borrows.
         hires_pixels: Which halves of the colour clock take COLPF1's luminance; bit 1 is the left.
-        nibble, nibble_mode: A GTIA mode's pixel and how to show it. They are a step later than
+        nibble, nibble_mode: A GTIA mode's pixel and how to show it. They are a clock later than
             the rest, since the pixel's second half must arrive first. GRAPHICS 9 and 11 make that
             up by skipping the priority logic. GRAPHICS 10 cannot, and is a colour clock late.
     """
@@ -79,7 +79,7 @@ class Decoder(wiring.Component):
         ]
         with m.If((self.mode == Mode.REGISTERS) | (mode == Mode.REGISTERS)):
             one_hot = 1 << nibble[:2]
-            # The background code, as a pixel's second half, silences the playfield for all of it.
+            # The background code, as a pixel's second half, masks the playfield for all of it.
             with m.If(nibble[2] & Mux(self.second, drawn, ~muted)):
                 m.d.sync += [self.playfield.eq(one_hot), self.solid.eq(one_hot)]
             with m.Elif(nibble[2:] == 0):

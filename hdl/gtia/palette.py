@@ -7,6 +7,7 @@ from amaranth import Cat, Module, Mux, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
+from ..register_map import write_registers
 from .priority import Selection
 from .registers import Mode, Register
 
@@ -18,7 +19,7 @@ class Palette(wiring.Component):
     """The last stage, with no delay of its own: a write in cycle n shows from colour clock 2n + 1.
 
     Members:
-        write: The CPU writes `w_data` to `addr` as this step ends.
+        write: The CPU writes `w_data` to `addr` as this clock ends.
         covered: A player or a missile is here, other than the fifth player.
         color: Two pixels, the left one in the low byte.
     """
@@ -39,10 +40,9 @@ class Palette(wiring.Component):
         m = Module()
         registers = [Signal(8, name=address.name.lower()) for address in COLOR_REGISTERS]
         colpm, colpf, colbk = registers[:4], registers[4:8], registers[8]
-        with m.If(self.write), m.Switch(self.addr):
-            for address, register in zip(COLOR_REGISTERS, registers, strict=True):
-                with m.Case(address):
-                    m.d.sync += register.eq(self.w_data & 0xFE)
+        with m.If(self.write):
+            colors = dict(zip(COLOR_REGISTERS, registers, strict=True))
+            write_registers(m, self.addr, self.w_data & 0xFE, colors)
 
         # At most one of the playfields and the background is ever selected.
         under, over = Signal(8), Signal(8)

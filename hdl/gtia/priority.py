@@ -21,7 +21,7 @@ class Priority(wiring.Component):
 
     Members:
         players, missiles, playfield: What is at this colour clock, a bit for each.
-        selection: The registers for it, a step later.
+        selection: The registers for it, a clock later.
     """
 
     players: In(4)

@@ -1,6 +1,4 @@
-"""Why a pixel has its colour, as signals for a debugger. The real chip has none of this, and since
-nothing reads them, synthesis leaves them out.
-"""
+"""Why a pixel has its colour, as signals for a debugger. The real chip has none of this."""
 
 from amaranth import Module, Signal
 from amaranth.lib import enum, wiring
@@ -35,7 +33,7 @@ class Probe(wiring.Component):
 
     Members:
         players, missiles, fifth_player: What the priority logic is looking at.
-        selection, blank: What it made of them, a step later.
+        selection, blank: What it made of them, a clock later.
         winner: The object on top. Where colours mix, it is the lowest-numbered player or missile.
         color_register: The register of its colour. It means nothing for `CONFLICT` and `BLANK`.
     """

@@ -1,6 +1,11 @@
-"""GTIA's registers, at $D000. Altirra Hardware Reference Manual, 6.1 and 14.3."""
+"""GTIA's register map. Altirra Hardware Reference Manual, 6.1 and 14.3.
+
+The 32 addresses repeat through $D000 to $D0FF. A layout lists its fields from bit 0.
+"""
 
 from amaranth.lib import data, enum
+
+UNMAPPED = 0x0F  # what an address reads that is not a `ReadRegister`
 
 
 class Register(enum.IntEnum, shape=5):
@@ -33,15 +38,15 @@ class Register(enum.IntEnum, shape=5):
     COLPF2 = 0x18
     COLPF3 = 0x19
     COLBK = 0x1A
-    PRIOR = 0x1B  # see `Prior`
-    VDELAY = 0x1C  # missiles 0 to 3, then players: take DMA on odd scan lines only
-    GRACTL = 0x1D  # see `Gractl`
-    HITCLR = 0x1E  # clear the collisions
+    PRIOR = 0x1B  # `Prior`
+    VDELAY = 0x1C  # `Vdelay`
+    GRACTL = 0x1D  # `Gractl`
+    HITCLR = 0x1E  # strobe: clear the collisions
     CONSOL = 0x1F  # a 1 pulls its switch line low
 
 
 class ReadRegister(enum.IntEnum, shape=5):
-    """The addresses that are read. The others give $0F. Bits 7 to 4 are always 0."""
+    """The addresses that are read. Bits 7 to 4 are always 0."""
 
     M0PF = 0x00  # a bit for each playfield colour that the missile has touched
     M1PF = 0x01
@@ -63,7 +68,7 @@ class ReadRegister(enum.IntEnum, shape=5):
     TRIG1 = 0x11
     TRIG2 = 0x12
     TRIG3 = 0x13
-    PAL = 0x14  # $01 on a PAL chip
+    PAL = 0x14  # $01 on a PAL chip, $0F on an NTSC one
     CONSOL = 0x1F  # the switch lines: START, SELECT, OPTION, the speaker
 
 
@@ -77,13 +82,20 @@ class Mode(enum.Enum, shape=2):
 
 
 class Prior(data.Struct):
-    order: 4  # one bit for each of the four documented orders of players and playfield
-    fifth_player: 1  # the missiles are playfield 3
-    multicolor: 1  # players 0 and 1 mix where they overlap, and so do 2 and 3
-    mode: Mode
+    order: 4  # 3-0: one bit for each of the four documented orders of players and playfield
+    fifth_player: 1  # 4: the missiles are playfield 3
+    multicolor: 1  # 5: players 0 and 1 mix where they overlap, and so do 2 and 3
+    mode: Mode  # 7-6
+
+
+class Vdelay(data.Struct):
+    """A 1 makes that object take its DMA on odd scan lines only."""
+
+    missiles: 4  # 3-0
+    players: 4  # 7-4
 
 
 class Gractl(data.Struct):
-    missiles: 1  # take GRAFM from ANTIC's DMA
-    players: 1  # and GRAFP0 to GRAFP3
-    latch_triggers: 1
+    missiles: 1  # 0: take GRAFM from ANTIC's DMA
+    players: 1  # 1: and GRAFP0 to GRAFP3
+    latch_triggers: 1  # 2: a pressed trigger reads 0 until this bit is cleared

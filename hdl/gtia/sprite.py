@@ -9,7 +9,7 @@ class Sprite(wiring.Component):
     """A position comparator, a shift register of `width` pixels, and the counter that stretches it.
 
     Members:
-        x: The colour clock that `pixel` describes in the next step.
+        x: The colour clock that `pixel` describes in the next clock.
         hpos, size, graf: The sprite's registers.
     """
 

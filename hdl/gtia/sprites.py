@@ -8,7 +8,8 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ..an import HBLANK_END
-from .registers import Gractl, Register
+from ..register_map import write_registers
+from .registers import Gractl, Register, Vdelay
 from .sprite import Sprite
 
 
@@ -17,8 +18,8 @@ class Sprites(wiring.Component):
     gives new graphics to one that starts at 2n + 3 or later.
 
     Members:
-        write: The CPU writes `w_data` to `addr` as this step ends.
-        x: The colour clock that `players` and `missiles` describe in the next step.
+        write: The CPU writes `w_data` to `addr` as this clock ends.
+        x: The colour clock that `players` and `missiles` describe in the next clock.
         halt_n, data: ANTIC's HALT pin and the system's data bus.
         odd_line: For VDELAY.
     """
@@ -31,7 +32,7 @@ class Sprites(wiring.Component):
     halt_n: In(1, init=1)
     data: In(8)
     gractl: In(Gractl)
-    vdelay: In(8)
+    vdelay: In(Vdelay)
     odd_line: In(1)
 
     players: Out(4)
@@ -52,14 +53,12 @@ class Sprites(wiring.Component):
         held_addr = Signal(5)
         held_data = Signal(8)
         with m.If(held):
-            with m.If(self.phi2), m.Switch(held_addr):
-                for n, register in enumerate(hposp + hposm):
-                    with m.Case(Register.HPOSP0 + n):
-                        m.d.sync += register.eq(held_data)
-            with m.Else(), m.Switch(held_addr):
-                for n, register in enumerate([*sizep, sizem]):
-                    with m.Case(Register.SIZEP0 + n):
-                        m.d.sync += register.eq(held_data)
+            with m.If(self.phi2):
+                positions = dict(enumerate(hposp + hposm, Register.HPOSP0))
+                write_registers(m, held_addr, held_data, positions)
+            with m.Else():
+                sizes = dict(enumerate([*sizep, sizem], Register.SIZEP0))
+                write_registers(m, held_addr, held_data, sizes)
         with m.If(self.phi2):
             m.d.sync += held.eq(self.write)
         with m.If(self.write):
@@ -68,7 +67,8 @@ class Sprites(wiring.Component):
         # GTIA cannot see addresses. It takes a line's first halted cycle for the missiles' and
         # counts from there, so without ANTIC's player DMA it reads whatever else is on the bus.
         slot = Signal(3)  # cycles since then; 7 is the end
-        wanted = ~self.vdelay | self.odd_line.replicate(8)
+        missiles_due = ~self.vdelay.missiles | self.odd_line.replicate(4)
+        players_due = ~self.vdelay.players | self.odd_line.replicate(4)
         with m.If(self.phi2):
             with m.If(self.x > HBLANK_END):
                 m.d.sync += slot.eq(0)
@@ -76,15 +76,14 @@ class Sprites(wiring.Component):
                 m.d.sync += slot.eq(slot + 1)
                 for n in range(4):
                     pair = slice(2 * n, 2 * n + 2)
-                    with m.If((slot == 0) & self.gractl.missiles & wanted[n]):
+                    with m.If((slot == 0) & self.gractl.missiles & missiles_due[n]):
                         m.d.sync += grafm[pair].eq(self.data[pair])
-                    with m.If((slot == 2 + n) & self.gractl.players & wanted[4 + n]):
+                    with m.If((slot == 2 + n) & self.gractl.players & players_due[n]):
                         m.d.sync += grafp[n].eq(self.data)
 
-        with m.If(self.write), m.Switch(self.addr):
-            for n, register in enumerate([*grafp, grafm]):
-                with m.Case(Register.GRAFP0 + n):
-                    m.d.sync += register.eq(self.w_data)
+        with m.If(self.write):
+            graphics = dict(enumerate([*grafp, grafm], Register.GRAFP0))
+            write_registers(m, self.addr, self.w_data, graphics)
 
         for n in range(4):
             m.submodules[f"p{n}"] = player = Sprite(8)

@@ -11,20 +11,32 @@ Altirra Hardware Reference Manual, chapter 5.
         +--> pots <------> p, dump
 """
 
-from typing import Any
-
-from amaranth import Cat, Const, Module, Mux, Signal, Value
-from amaranth.lib import wiring
+from amaranth import Module, Mux, Signal, Value
+from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
 from ..bus import Bus
+from ..register_map import read_registers, struct_signal, write_registers
 from .channel import Channel
 from .keyboard import Scanner
 from .polynomials import Dividers, Noise
 from .pots import Pots
-from .registers import Audctl, Interrupts, ReadRegister, Skctl, WriteRegister
+from .registers import UNMAPPED, Audctl, Interrupts, ReadRegister, Skctl, Skstat, WriteRegister
 from .serial import Modulator, Receiver, SerialClocks, Transmitter
 from .timer import Timer
+
+_Part = (
+    Dividers
+    | Noise
+    | Timer
+    | Channel
+    | Scanner
+    | Pots
+    | SerialClocks
+    | Transmitter
+    | Receiver
+    | Modulator
+)
 
 
 class Pokey(wiring.Component):
@@ -72,8 +84,8 @@ class Pokey(wiring.Component):
         self._receiver = Receiver()
         self._modulator = Modulator()
 
-        self._audctl: Any = Signal(Audctl, name="audctl")
-        self._skctl: Any = Signal(Skctl, name="skctl")
+        self._audctl = struct_signal(Audctl, name="audctl")
+        self._skctl = struct_signal(Skctl, name="skctl")
         self._irqen = Signal(8, name="irqen")
         self._irqst = Signal(8, name="irqst")
         self._skstat = Signal(8, name="skstat")
@@ -84,7 +96,7 @@ class Pokey(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
 
-        parts: dict[str, Any] = {
+        parts: dict[str, _Part] = {
             "dividers": self._dividers,
             "noise": self._noise,
             **{f"timer{n}": timer for n, timer in enumerate(self._timers, 1)},
@@ -116,7 +128,7 @@ class Pokey(wiring.Component):
 
     def _write_registers(self, m: Module) -> None:
         bus = self.bus
-        registers = {
+        registers: dict[WriteRegister, Signal | data.View] = {
             WriteRegister.AUDCTL: self._audctl,
             WriteRegister.IRQEN: self._irqen,
             WriteRegister.SKCTL: self._skctl,
@@ -132,18 +144,18 @@ class Pokey(wiring.Component):
 
         with m.If(bus.phi2):
             m.d.sync += self._stimer.eq(self._stimer << 1)
-            with m.If(self.cs & ~bus.rw), m.Switch(bus.addr):
-                for address, register in registers.items():
-                    with m.Case(address):
-                        m.d.sync += register.eq(bus.w_data)
-                for address, strobe in strobes.items():
-                    with m.Case(address):
-                        m.d.comb += strobe.eq(1)
-                with m.Case(WriteRegister.STIMER):
-                    m.d.sync += self._stimer.eq(self._stimer << 1 | 1)
+            with m.If(self.cs & ~bus.rw):
+                write_registers(m, bus.addr, bus.w_data, registers)
+                with m.Switch(bus.addr):
+                    for address, strobe in strobes.items():
+                        with m.Case(address):
+                            m.d.comb += strobe.eq(1)
+                    with m.Case(WriteRegister.STIMER):
+                        m.d.sync += self._stimer.eq(self._stimer << 1 | 1)
 
     def _read_registers(self, m: Module) -> None:
         registers = {
+            **{ReadRegister[f"POT{n}"]: self._pots.value for n in range(8)},
             ReadRegister.ALLPOT: self._pots.allpot,
             ReadRegister.KBCODE: self._keyboard.kbcode,
             ReadRegister.RANDOM: self._noise.random,
@@ -152,14 +164,7 @@ class Pokey(wiring.Component):
             ReadRegister.SKSTAT: self._skstat,
         }
         m.d.comb += self._pots.select.eq(self.bus.addr)
-        with m.Switch(self.bus.addr):
-            with m.Case(*(ReadRegister[f"POT{n}"] for n in range(8))):
-                m.d.comb += self.bus.r_data.eq(self._pots.value)
-            for address, register in registers.items():
-                with m.Case(address):
-                    m.d.comb += self.bus.r_data.eq(register)
-            with m.Default():
-                m.d.comb += self.bus.r_data.eq(0xFF)
+        read_registers(m, self.bus.addr, self.bus.r_data, registers, UNMAPPED)
 
     def _wire_timers(self, m: Module) -> None:
         audctl = self._audctl
@@ -243,27 +248,27 @@ class Pokey(wiring.Component):
         """IRQST, the IRQ pin and SKSTAT."""
         keyboard, receiver = self._keyboard, self._receiver
 
-        pending: Any = Signal(Interrupts)
+        pending = struct_signal(Interrupts)
         framing_error = Signal()
         key_overrun = Signal()
         input_overrun = Signal()
 
-        events = Cat(
-            self._timers[0].pulse,
-            self._timers[1].pulse,
-            self._timers[3].pulse,
-            Const(0, 1),
-            self._transmitter.loaded,
-            receiver.received,
-            keyboard.key_pressed,
-            keyboard.break_pressed,
-        )
-        # "Output complete" alone is a level, not a latch, and shows even while it is disabled.
-        complete = ~self._transmitter.busy << 3
+        events = struct_signal(Interrupts)
+        levels = struct_signal(Interrupts)
+        m.d.comb += [
+            events.timer_1.eq(self._timers[0].pulse),
+            events.timer_2.eq(self._timers[1].pulse),
+            events.timer_4.eq(self._timers[3].pulse),
+            levels.output_complete.eq(~self._transmitter.busy),
+            events.output_ready.eq(self._transmitter.loaded),
+            events.input_ready.eq(receiver.received),
+            events.key.eq(keyboard.key_pressed),
+            events.brk.eq(keyboard.break_pressed),
+        ]
 
         with m.If(self.bus.phi2):
             m.d.sync += [
-                pending.eq((pending.as_value() | events) & self._irqen),
+                pending.eq((pending.as_value() | events.as_value()) & self._irqen),
                 self.irq_n.eq((~self._irqst & self._irqen) == 0),
             ]
 
@@ -278,14 +283,15 @@ class Pokey(wiring.Component):
                 with m.If(~self.sid):
                     m.d.sync += framing_error.eq(1)
 
-        status = Cat(
-            Const(0, 1),
-            receiver.busy,
-            keyboard.held,
-            keyboard.shift,
-            ~self.sid,
-            input_overrun,
-            key_overrun,
-            framing_error,
-        )
-        m.d.comb += [self._irqst.eq(~(pending.as_value() | complete)), self._skstat.eq(~status)]
+        status = struct_signal(Skstat)
+        m.d.comb += [
+            status.receiving.eq(receiver.busy),
+            status.key_down.eq(keyboard.held),
+            status.shift_down.eq(keyboard.shift),
+            status.input_low.eq(~self.sid),
+            status.input_overrun.eq(input_overrun),
+            status.key_overrun.eq(key_overrun),
+            status.framing_error.eq(framing_error),
+            self._skstat.eq(~status.as_value()),
+            self._irqst.eq(~(pending.as_value() | levels.as_value())),
+        ]

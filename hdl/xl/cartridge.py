@@ -16,8 +16,8 @@ in page $D5, which takes either the address of any access or the data of a write
     OSS_ONE_CHIP      address                   4K banked, then bank 0    bit 3, without bit 0
     OSS_TWO_CHIP      address                   4K banked, then bank 3    bit 3
 
-The latch wakes as 0, except in ATARIMAX_1M_OLD, which wakes in its last bank. The slot has no
-reset line.
+The latch powers up as 0, except in ATARIMAX_1M_OLD, which powers up in its last bank. The slot
+has no reset line.
 """
 
 from amaranth import Cat, Const, Module, Mux, Signal, Value

@@ -6,7 +6,7 @@
       |                     +-- GTIA --- triggers, console keys, speaker, video
       +------- AN0-2 --------------^
 
-A cycle is two steps. In the first, the MMU decodes the address while the memories read it. In the
+A cycle is two clocks. In the first, the MMU decodes the address while the memories read it. In the
 second, with `phi2` high, the device that it chose is on the data bus.
 """
 
@@ -50,6 +50,7 @@ class Atari800XL(wiring.Component):
         fitting: Builds just that machine, with its ROMs filled. Without one,
             the memories are empty and as large as they can be, for a simulator to fill and strap.
         strapped: A fitted machine heeds its straps, so that its ROMs can be loaded with others.
+        probes: Also build ANTIC's and GTIA's signals for a debugger.
 
     Members:
         joy0, joy1, console, key: The controls.
@@ -81,12 +82,14 @@ class Atari800XL(wiring.Component):
     block_mask: In(8)
     romdisk_size: In(range(romdisk.CAPACITY + 1))
 
-    def __init__(self, fitting: Fitting | None = None, *, strapped: bool = False) -> None:
+    def __init__(
+        self, fitting: Fitting | None = None, *, strapped: bool = False, probes: bool = False
+    ) -> None:
         super().__init__()
         self._fitting, self._strapped = fitting, strapped
         self.cpu = Cpu6502()
-        self.antic = Antic(lead_in=Cpu6502.RESET_CYCLES)
-        self._gtia = Gtia(lead_in=Cpu6502.RESET_CYCLES)
+        self.antic = Antic(lead_in=Cpu6502.RESET_CYCLES, probes=probes)
+        self._gtia = Gtia(lead_in=Cpu6502.RESET_CYCLES, probes=probes)
         self._pokey = Pokey()
         self._pia = Pia()
         self._mmu = Mmu()

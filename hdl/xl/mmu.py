@@ -47,7 +47,7 @@ _PAGES = {
 
 
 class Mmu(wiring.Component):
-    """Decodes in the first step of each cycle, while the memories are read.
+    """Decodes in the first clock of each cycle, while the memories are read.
 
     Members:
         ref_n: Low in ANTIC's refresh cycles, which select nothing.

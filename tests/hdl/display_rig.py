@@ -43,8 +43,8 @@ class Board(wiring.Component):
 
     def elaborate(self, platform):
         m = Module()
-        m.submodules.antic = a = antic.Antic()
-        m.submodules.gtia = g = gtia.Gtia()
+        m.submodules.antic = a = antic.Antic(probes=True)
+        m.submodules.gtia = g = gtia.Gtia(probes=True)
         m.submodules.ram = ram = memory.Memory(shape=8, depth=0x10000, init=[])
         port = ram.read_port()
         phi2 = Signal()

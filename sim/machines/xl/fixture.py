@@ -26,7 +26,7 @@ _REGISTERS = [
 
 class XlFixture(Fixture):
     def __init__(self) -> None:
-        super().__init__(Atari800XL())
+        super().__init__(Atari800XL(probes=True))
 
     def tap(self, m: Module) -> Taps:
         machine = self.machine

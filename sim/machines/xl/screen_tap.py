@@ -24,6 +24,7 @@ class ScreenTap(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         antic, probe = self._antic, self._antic.probe
+        assert probe, "the tap needs an ANTIC that was built with its probes"
         depth = (VBLANK_LINE - FIRST_LINE) * CYCLES_PER_LINE
         log: memory.Memory = memory.Memory(shape=sum(FIELDS.values()), depth=depth, init=[])
         m.submodules.log = log
