@@ -19,6 +19,7 @@ COMMANDS = {
     "explain": "explain",
     "list": "listing",
     "rom": "rom",
+    "disk": "disk",
     "verify-cpu": "verify_cpu",
     "bench": "bench",
     "verilog": "verilog",

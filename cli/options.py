@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
+from colorclock.hdl.xl.fitting import RAM_SIZES
 from colorclock.sim.debug import viewer
 from colorclock.sim.errors import InputError
 from colorclock.sim.harness import script
@@ -54,7 +55,8 @@ hardware = group(
     click.option("--tv", type=choice("ntsc", "pal"), help="The standard. [default: ntsc]"),
     click.option("--machine", type=choice(*MACHINES), help="Instead of the one detected."),
     click.option("--scheme", metavar="NAME", help="2600: the cartridge's bank switching."),
-    click.option("--ram", type=choice("16", "32", "48", "64"), help="800XL: memory in KB."),
+    click.option("--ram", type=choice(*map(str, RAM_SIZES)), help="800XL: memory in KB."),
+    click.option("--stereo", is_flag=True, default=None, help="800XL: a second POKEY."),
     click.option("--os", type=PATH, metavar="FILE", help="800XL: another OS image."),
     click.option("--basic", metavar="atari|turbo|off|FILE", help="800XL: the BASIC."),
 )
@@ -62,8 +64,14 @@ hardware = group(
 simulation = group(
     hardware,
     click.option(
-        "--disk", "disks", type=PATH, metavar="FILE", multiple=True, help="800XL: the next drive."
+        "--disk",
+        "disks",
+        type=PATH,
+        metavar="FILE|FOLDER",
+        multiple=True,
+        help="800XL: the next drive.",
     ),
+    click.option("--fast-sio", is_flag=True, default=None, help="800XL: high-speed drives."),
     click.option(
         "--symbols", type=PATH, metavar="FILE", multiple=True, help="From dasm, ld65 or MADS."
     ),

@@ -64,6 +64,8 @@ def _save(session: Session, record: Path | None) -> None:
         print(f"{session.target.harness.frames} frames recorded in {record}")
     for disk in disks:
         print(f"changed disk in {disk}")
+    for advice in session.target.harness.driver.advice():
+        print(advice)
 
 
 def _check_replaceable(record: Path) -> None:

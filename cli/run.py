@@ -78,6 +78,8 @@ def command(program: str, out: Path | None, view: bool, **given: Any) -> int:
         status = 1
     frames, name = target.harness.frames, target.spec.name
     print(f"{frames} frames on the {name}; {_summary(run)} in {run.folder.path}")
+    for advice in target.harness.driver.advice():
+        print(advice)
     if view and run.tracer and run.tracer.file in run.folder.written:
         viewer.show(run.tracer.path)
     return status

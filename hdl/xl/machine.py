@@ -1,6 +1,6 @@
 """The Atari 800XL's main board. Altirra Hardware Reference Manual, chapter 2.
 
-    CPU ---+                +-- RAM, OS, BASIC, cartridge, ROM disk
+    CPU ---+                +-- RAM and its banks, OS, BASIC, cartridge, ROM disk, RAM disk
            +-- bus -- MMU --+-- POKEY -- keyboard, paddles, SIO data
     ANTIC -+                +-- PIA ---- joysticks, SIO control, and port B to the MMU
       |                     +-- GTIA --- triggers, console keys, speaker, video
@@ -22,12 +22,15 @@ from ..gtia import Gtia
 from ..pia import Pia
 from ..pokey import Pokey
 from ..ports import Joystick, Video
+from ..register_map import read_registers
 from . import romdisk
+from .banking import Banking
 from .cartridge import Cartridge
-from .fitting import BASIC_SIZE, OS_SIZE, Fitting, K, Scheme
+from .fitting import BANK_BITS, BANK_SIZE, BASIC_SIZE, OS_SIZE, Fitting, K, Scheme
 from .keyboard import Console, Key, Keyboard
 from .mmu import Device, Mmu
 from .paddles import UNPLUGGED, Paddles, Positions
+from .ramdisk import RamDisk
 
 PULLED_UP = 0xFF
 SPEAKER_LEVEL = 15
@@ -57,12 +60,13 @@ class Atari800XL(wiring.Component):
         paddles: Four positions, from 1 to 228. Their buttons are the joysticks' left and right.
         video: The picture. `line` is the scan line that it belongs to.
         audio: POKEY's level and the console speaker's, 0 to 75.
+        audio_right: The same for the second POKEY; without one, `audio` again.
         sio: The serial socket.
-        pal, ram_blocks, basic_off, scheme, block_mask, romdisk_size: Straps, for a simulator to set
-            from `Fitting.straps`. A fitted machine ignores them.
+        pal, ram_blocks, bank_bits, basic_off, scheme, block_mask, romdisk_size, stereo, ram_drive:
+            Straps, for a simulator to set from `Fitting.straps`. A fitted machine ignores them.
 
     Attributes:
-        cpu, antic: The two bus masters, for a testbench to watch.
+        cpu, antic, banking: The two bus masters and the bank logic, for a testbench to watch.
     """
 
     joy0: In(Joystick)
@@ -73,14 +77,18 @@ class Atari800XL(wiring.Component):
     video: Out(Video(2))
     line: Out(9)
     audio: Out(7)
+    audio_right: Out(7)
     sio: Out(Sio())
 
     pal: In(1)
     ram_blocks: In(3, init=4)
+    bank_bits: In(range(len(BANK_BITS) + 1))
     basic_off: In(1)
     scheme: In(Scheme)
     block_mask: In(8)
     romdisk_size: In(range(romdisk.CAPACITY + 1))
+    stereo: In(1)
+    ram_drive: In(4)
 
     def __init__(
         self, fitting: Fitting | None = None, *, strapped: bool = False, probes: bool = False
@@ -91,10 +99,15 @@ class Atari800XL(wiring.Component):
         self.antic = Antic(lead_in=Cpu6502.RESET_CYCLES, probes=probes)
         self._gtia = Gtia(lead_in=Cpu6502.RESET_CYCLES, probes=probes)
         self._pokey = Pokey()
+        self._pokey2 = Pokey() if not fitting or fitting.stereo else None
         self._pia = Pia()
+        self.banking = Banking()
         self._mmu = Mmu()
         self._cart = Cartridge(fitting.cartridge if fitting else None)
         self._romdisk = romdisk.RomDisk(fitting.romdisk if fitting else None)
+        self._ramdisk = None if fitting else RamDisk()
+        if fitting and fitting.dos:
+            self._ramdisk = RamDisk(fitting.dos.firmware, fitting.dos.sectors)
         self._bus = Bus(16).create(path=("bus",))
 
     def elaborate(self, platform: object) -> Module:
@@ -104,12 +117,16 @@ class Atari800XL(wiring.Component):
         m.submodules.gtia = self._gtia
         m.submodules.pokey = self._pokey
         m.submodules.pia = self._pia
+        m.submodules.banking = self.banking
         m.submodules.mmu = self._mmu
         m.submodules.cart = self._cart
         m.submodules.romdisk = self._romdisk
 
         self._wire_masters(m)
-        self._wire_devices(m, self._add_memories(m))
+        reads = self._add_memories(m) | self._wire_devices(m)
+        reads[Device.POKEY] = self._wire_pokeys(m)
+        reads[Device.PARALLEL_BUS] = self._wire_parallel_bus(m)
+        read_registers(m, self._mmu.device, self._bus.r_data, reads, PULLED_UP)
         self._wire_controls(m)
         self._wire_sockets(m)
         return m
@@ -143,75 +160,115 @@ class Atari800XL(wiring.Component):
     def _add_memories(self, m: Module) -> dict[Device, Value]:
         """RAM and the built-in ROMs. Returns what each reads."""
         bus, fitting = self._bus, self._fitting
-
-        memories: dict[Device, Memory] = {
-            Device.RAM: Memory(shape=8, depth=(fitting.ram_kb if fitting else 64) * K, init=[]),
-            Device.OS: Memory(shape=8, depth=OS_SIZE, init=fitting.os if fitting else []),
-        }
-        if not fitting or fitting.basic:
-            basic = fitting.basic if fitting else b""
-            memories[Device.BASIC] = Memory(shape=8, depth=BASIC_SIZE, init=basic)
+        ram_size = fitting.main_ram_size if fitting else 64 * K
+        banks = fitting.banks if fitting else 1 << len(BANK_BITS)
+        banked_addr = Cat(bus.addr[:14], self.banking.bank)
 
         reads: dict[Device, Value] = {}
-        for device, memory in memories.items():
-            m.submodules[device.name.lower()] = memory
-            port = memory.read_port()
-            m.d.comb += [port.addr.eq(bus.addr), port.en.eq(~bus.phi2)]
-            reads[device] = port.data
 
-        write = memories[Device.RAM].write_port()
-        m.d.comb += [
-            write.addr.eq(bus.addr),
-            write.data.eq(bus.w_data),
-            write.en.eq(bus.phi2 & ~bus.rw & (self._mmu.device == Device.RAM)),
-        ]
+        def add(name: str, device: Device, size: int, rom: bytes | None = None) -> None:
+            memory: Memory = Memory(shape=8, depth=size, init=rom or [])
+            m.submodules[name] = memory
+            banked = device is Device.EXTENDED_RAM
+            addr = banked_addr if banked else bus.addr
+            read = memory.read_port()
+            m.d.comb += [
+                read.addr.eq(addr),
+                read.en.eq(~bus.phi2 & (self._mmu.window if banked else 1)),
+            ]
+            reads[device] = read.data
+            if rom is None:
+                write = memory.write_port()
+                m.d.comb += [
+                    write.addr.eq(addr),
+                    write.data.eq(bus.w_data),
+                    write.en.eq(bus.phi2 & ~bus.rw & (self._mmu.device == device)),
+                ]
+
+        add("ram", Device.RAM, ram_size)
+        add("os", Device.OS, OS_SIZE, fitting.os if fitting else b"")
+        if not fitting or fitting.basic:
+            add("basic", Device.BASIC, BASIC_SIZE, fitting.basic if fitting else b"")
+        if banks:
+            add("xram", Device.EXTENDED_RAM, banks * BANK_SIZE)
         return reads
 
-    def _wire_devices(self, m: Module, memories: dict[Device, Value]) -> None:
-        """The MMU, the select lines, and the data bus."""
-        bus, mmu, antic = self._bus, self._mmu, self.antic
-        cart, disk = self._cart, self._romdisk
-        chips: dict[Device, Gtia | Pokey | Pia | Antic] = {
+    def _wire_devices(self, m: Module) -> dict[Device, Value]:
+        """The MMU, and the devices that it selects alone. Returns what each reads."""
+        bus, mmu, antic, banking, cart = self._bus, self._mmu, self.antic, self.banking, self._cart
+        chips: dict[Device, Gtia | Pia | Antic] = {
             Device.GTIA: self._gtia,
-            Device.POKEY: self._pokey,
             Device.PIA: self._pia,
             Device.ANTIC: antic,
         }
 
         m.d.comb += [
+            banking.portb.eq(self._pia.b.o),
+            banking.bank_bits.eq(self._strap("bank_bits")),
             mmu.phi2.eq(bus.phi2),
             mmu.addr.eq(bus.addr),
             mmu.ref_n.eq(antic.ref_n),
-            mmu.portb.eq(self._pia.b.o),
+            mmu.portb.eq(banking.roms),
+            mmu.window.eq(Mux(antic.halt_n, banking.cpu_window, banking.antic_window)),
             mmu.rd4.eq(cart.rd4),
             mmu.rd5.eq(cart.rd5),
-            mmu.mpd.eq(disk.mpd),
             mmu.ram_blocks.eq(self._strap("ram_blocks")),
             *attach(bus, cart.bus),
             cart.cctl.eq(mmu.device == Device.CARTRIDGE_CONTROL),
             cart.scheme.eq(self._strap("scheme")),
             cart.block_mask.eq(self._strap("block_mask")),
-            *attach(bus, disk.bus),
-            disk.cs.eq(antic.halt_n),
-            disk.size.eq(self._strap("romdisk_size")),
         ]
         for device, chip in chips.items():
             m.d.comb += [*attach(bus, chip.bus), chip.cs.eq(mmu.device == device)]
         m.d.comb += antic.cs.eq((mmu.device == Device.ANTIC) & antic.halt_n)
 
+        reads = {device: chip.bus.r_data for device, chip in chips.items()}
+        return reads | {Device.CARTRIDGE: cart.bus.r_data}
+
+    def _wire_pokeys(self, m: Module) -> Value:
+        """A4 chooses the second, which has only its sound connected. Returns what they read."""
+        bus, left, right = self._bus, self._pokey, self._pokey2
+        selected, stereo = self._mmu.device == Device.POKEY, self._strap("stereo")
+        second = stereo & bus.addr[4]
+        speaker = Mux(self._gtia.pull[3], 0, SPEAKER_LEVEL)
+
+        m.d.comb += [
+            *attach(bus, left.bus),
+            left.cs.eq(selected & ~second),
+            self.audio.eq(left.audio + speaker),
+            self.audio_right.eq(self.audio),
+        ]
+        if not right:
+            return Value.cast(left.bus.r_data)
+
+        m.submodules.pokey2 = right
+        with m.If(stereo):
+            m.d.comb += [
+                *attach(bus, right.bus),
+                right.cs.eq(selected & second),
+                self.audio_right.eq(right.audio + speaker),
+            ]
+        return Mux(second, right.bus.r_data, left.bus.r_data)
+
+    def _wire_parallel_bus(self, m: Module) -> Value:
+        """Returns what it reads. While the RAM disk is mapped, it comes before the ROM disk."""
+        bus, mmu, rom, ram = self._bus, self._mmu, self._romdisk, self._ramdisk
+
+        for device in (rom, ram) if ram else (rom,):
+            m.d.comb += [
+                *attach(bus, device.bus),
+                device.cs.eq(self.antic.halt_n),
+                device.res_n.eq(~self.console.reset),
+            ]
+        m.d.comb += [rom.size.eq(self._strap("romdisk_size")), mmu.mpd.eq(rom.mpd)]
         math_pack = bus.addr[11]
-        reads = {
-            **memories,
-            **{device: chip.bus.r_data for device, chip in chips.items()},
-            Device.CARTRIDGE: cart.bus.r_data,
-            Device.PARALLEL_BUS: Mux(disk.drive | math_pack, disk.bus.r_data, PULLED_UP),
-        }
-        with m.Switch(mmu.device):
-            for device, value in reads.items():
-                with m.Case(device):
-                    m.d.comb += bus.r_data.eq(value)
-            with m.Default():
-                m.d.comb += bus.r_data.eq(PULLED_UP)
+        r_data = Mux(rom.drive | math_pack, rom.bus.r_data, PULLED_UP)
+        if not ram:
+            return r_data
+
+        m.submodules.ramdisk = ram
+        m.d.comb += [ram.drive_number.eq(self._strap("ram_drive")), mmu.extsel.eq(ram.mapped)]
+        return Mux(ram.drive, ram.bus.r_data, r_data)
 
     def _wire_controls(self, m: Module) -> None:
         antic, gtia, pokey = self.antic, self._gtia, self._pokey
@@ -240,7 +297,7 @@ class Atari800XL(wiring.Component):
             paddles.dump.eq(pokey.dump),
             pokey.p.eq(paddles.charged),
         ]
-        for chip in (self.cpu, antic, self._pia, self._romdisk):
+        for chip in (self.cpu, antic, self._pia):
             m.d.comb += chip.res_n.eq(~console.reset)
 
     def _wire_sockets(self, m: Module) -> None:
@@ -254,7 +311,6 @@ class Atari800XL(wiring.Component):
             gtia.an.eq(antic.an),
             gtia.halt_n.eq(antic.halt_n),
             self.line.eq(antic.line),
-            self.audio.eq(pokey.audio + Mux(gtia.pull[3], 0, SPEAKER_LEVEL)),
             sio.data_out.eq(pokey.sod),
             sio.clock_out.eq(pokey.oclk),
             sio.command_n.eq(pia.b.c2_o),

@@ -1,5 +1,6 @@
 """The XL's address decoder. Altirra Hardware Reference Manual, 2.3 and 2.6.
 
+    $4000-$7FFF   a bank of extended RAM, if its window is open
     $5000-$57FF   the self test, if PORTB bit 7 is 0 and the OS is on
     $8000-$9FFF   the cartridge, if it raises RD4
     $A000-$BFFF   the cartridge, if it raises RD5; else BASIC, if PORTB bit 1 is 0
@@ -12,8 +13,10 @@ chips, so the ROM's own address lines are the same for both. Writes to a ROM rea
 """
 
 from amaranth import Module
-from amaranth.lib import data, enum, wiring
+from amaranth.lib import enum, wiring
 from amaranth.lib.wiring import In, Out
+
+from .banking import Portb
 
 
 class Device(enum.Enum, shape=4):
@@ -28,13 +31,7 @@ class Device(enum.Enum, shape=4):
     PIA = 8
     ANTIC = 9
     PARALLEL_BUS = 10
-
-
-class Portb(data.Struct):
-    os: 1
-    basic_n: 1
-    unused: 5
-    self_test_n: 1
+    EXTENDED_RAM = 11
 
 
 _PAGES = {
@@ -53,6 +50,8 @@ class Mmu(wiring.Component):
         ref_n: Low in ANTIC's refresh cycles, which select nothing.
         rd4, rd5: The cartridge's claims to $8000 and $A000.
         mpd: A parallel-bus device's claim to the OS's $D800-$DFFF.
+        extsel: Its claim to those addresses, even from the RAM.
+        window: The bus master of this cycle has the extended memory's window open.
         ram_blocks: How many blocks of 16K there are, from $0000.
         device: What the address selects, while `phi2` is high; NONE otherwise.
     """
@@ -64,6 +63,8 @@ class Mmu(wiring.Component):
     rd4: In(1)
     rd5: In(1)
     mpd: In(1)
+    extsel: In(1)
+    window: In(1)
     ram_blocks: In(3, init=4)
     device: Out(Device)
 
@@ -78,6 +79,8 @@ class Mmu(wiring.Component):
         with m.If(~self.phi2 & self.ref_n):
             with m.If(self.addr[14:] < self.ram_blocks):
                 select(Device.RAM)
+            with m.If(self.window & (self.addr[14:] == 1)):
+                select(Device.EXTENDED_RAM)
 
             with m.Switch(page):
                 with m.Case("0101 0---"):
@@ -100,6 +103,6 @@ class Mmu(wiring.Component):
                 with m.Case("11-- ----"):
                     with m.If(portb.os):
                         select(Device.OS)
-                        with m.If(self.mpd & page.matches("1101 1---")):
-                            select(Device.PARALLEL_BUS)
+                    with m.If((self.mpd & portb.os | self.extsel) & page.matches("1101 1---")):
+                        select(Device.PARALLEL_BUS)
         return m

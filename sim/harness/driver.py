@@ -20,11 +20,13 @@ class Driver(ABC):
     Attributes:
         design: The machine in its fixture.
         longest_frame: In clocks.
+        channels: Of its sound.
     """
 
     design: ClassVar[Design]
     clocks_per_cycle: ClassVar[int]
     longest_frame: ClassVar[int]
+    channels = 1
 
     def __init__(self, engine: Engine, tv: Standard) -> None:
         """A subclass fills the memories and sets the straps here, before the first clock."""
@@ -48,6 +50,10 @@ class Driver(ABC):
     @abstractmethod
     def locate(self, address: int, count: int) -> tuple[str, int]:
         """The memory and the row at which these bytes start. `InputError` if any is not RAM."""
+
+    def advice(self) -> list[str]:
+        """The options that the program has shown that it needs, each in a sentence."""
+        return []
 
     # For a machine with peripherals that the host plays
 

@@ -38,6 +38,7 @@ class Taps:
         unsynced: High with `frame_end` if the frame ran out of time.
         attention: Stops the engine for a peripheral that the host plays.
         registers: For naming the one that the CPU reaches.
+        sound: For the `sample`, if it is not simply the machine's `audio`.
     """
 
     picture: Value
@@ -46,6 +47,7 @@ class Taps:
     unsynced: Value
     attention: Value
     registers: Sequence[RegisterMap]
+    sound: Value | None = None
 
 
 class Fixture(wiring.Component):
@@ -104,12 +106,13 @@ class Fixture(wiring.Component):
             seen = Cat(bus.addr, bus.rw, cpu.sync, goes_on, machine.video.x, taps.line)
             m.d.comb += event.eq(seen & self.event_mask == self.event_value)
 
-        assert len(taps.picture) <= sample.SOUND_SHIFT and len(machine.audio) <= sample.SOUND_BITS
+        sound = machine.audio if taps.sound is None else taps.sound
+        assert len(taps.picture) <= sample.SOUND_SHIFT and len(sound) <= sample.SOUND_BITS
         m.d.comb += [
             self.sample.eq(
                 Cat(
                     _padded(taps.picture, sample.SOUND_SHIFT),
-                    _padded(machine.audio, sample.SOUND_BITS),
+                    _padded(sound, sample.SOUND_BITS),
                     cpu.jammed,
                     taps.unsynced,
                     event,

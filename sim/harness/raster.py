@@ -42,10 +42,16 @@ class Raster(ABC):
 
     @cached_property
     def sound(self) -> NDArray[np.uint16]:
-        """The level of the sound output during each colour clock."""
+        """The level of the sound output during each colour clock; in stereo, left and right."""
         levels = (self.samples >> sample.SOUND_SHIFT).astype(np.uint16)
         levels &= (1 << sample.SOUND_BITS) - 1
-        return levels
+        is_right = (levels[:2] & sample.RIGHT_CHANNEL).astype(bool)
+        if not is_right.any():
+            return levels
+        levels &= sample.RIGHT_CHANNEL - 1
+        whole = np.pad(levels, (0, len(levels) % 2), "reflect")
+        pairs = whole.reshape(-1, 2).repeat(2, axis=0)[: len(levels)]
+        return pairs[:, ::-1] if is_right[0] else pairs
 
     @property
     def text(self) -> str | None:

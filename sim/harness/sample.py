@@ -4,6 +4,8 @@ speaker get, and why the engine stopped."""
 # Bits 0 to 15 are the picture, laid out by each machine.
 SOUND_SHIFT = 16
 SOUND_BITS = 12
+RIGHT_CHANNEL = 1 << 11
+"""In the sound: this level is the right channel's. In stereo, every second one is."""
 
 JAMMED = 1 << 28
 """The CPU has jammed."""

@@ -15,6 +15,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from colorclock.hdl.xl.fitting import RAM_SIZES
 from colorclock.sim import files
 from colorclock.sim.errors import InputError, about
 
@@ -26,6 +27,7 @@ from .when import When, parse_when
 FORMAT = 1
 MAX_BYTES = 16 << 20  # about a million changes of the controls
 SETTINGS = ("tv", "machine", "scheme", "ram", "basic")
+SWITCHES = ("stereo", "fast_sio")  # each is a line by itself, if it is on
 _MAGIC = "colorclock-inputs"
 _ESCAPES = {"n": "\n", "t": "\t", "b": "\b", "e": "\x1b", "\\": "\\"}
 
@@ -52,7 +54,7 @@ class Script:
     """`settings` and `frames` are what a recording was made with; options override them."""
 
     steps: list[Hold | Typing] = field(default_factory=list)
-    settings: dict[str, str] = field(default_factory=dict)
+    settings: dict[str, str | bool] = field(default_factory=dict)
     frames: int | None = None
 
     def schedule(self, controls: ControlSet) -> Schedule:
@@ -121,10 +123,12 @@ def _add(script: Script, keyword: str, rest: str, origin: str) -> None:
         if (when := parse_when(rest)).is_cycle or not when.number:
             raise InputError(f"{rest!r} is no count of frames; write it like 600")
         script.frames = when.number
-    elif keyword in SETTINGS and rest and (keyword != "ram" or rest in ("16", "32", "48", "64")):
+    elif keyword in SETTINGS and rest and (keyword != "ram" or rest in map(str, RAM_SIZES)):
         script.settings[keyword] = rest
+    elif keyword in SWITCHES and not rest:
+        script.settings[keyword] = True
     else:
-        known = ", ".join(("input", "type", "frames", *SETTINGS))
+        known = ", ".join(("input", "type", "frames", *SETTINGS, *SWITCHES))
         raise InputError(f"cannot read {f'{keyword} {rest}'[:40]!r}; a line gives one of {known}")
 
 
@@ -132,7 +136,7 @@ def text_of(holds: list[Hold], settings: dict[str, str], frames: int, comment: s
     lines = [
         f"{_MAGIC} {FORMAT}",
         f"# {' '.join(comment.split())}",
-        *(f"{name} {value}" for name, value in settings.items()),
+        *(f"{name} {value}".rstrip() for name, value in settings.items()),
         *map(str, holds),
         f"frames {frames}",
     ]

@@ -65,18 +65,33 @@ class Speaker:
         return np.clip(np.rint(out * self._gain), -32768, 32767).astype(np.int16)
 
 
-class WavFile:
-    """What a speaker puts out, as a mono WAV file. Sound past `MAX_WAV_SECONDS` is dropped."""
+class Speakers:
+    """One for each channel. Their samples come as a row for each moment, the left one first."""
 
-    def __init__(self, path: Path, speaker: Speaker) -> None:
-        self._speaker = speaker
+    def __init__(self, clock_hz: int, loudest: int, channels: int) -> None:
+        self.channels = channels
+        self._speakers = [Speaker(clock_hz, loudest) for _ in range(channels)]
+
+    def feed(self, levels: NDArray[np.uint16]) -> NDArray[np.int16]:
+        pairs = zip(self._speakers, levels.reshape(-1, self.channels).T, strict=True)
+        return np.column_stack([speaker.feed(channel) for speaker, channel in pairs])
+
+    def flush(self) -> NDArray[np.int16]:
+        return np.column_stack([speaker.flush() for speaker in self._speakers])
+
+
+class WavFile:
+    """What the speakers put out. Sound past `MAX_WAV_SECONDS`, in stereo half that, is dropped."""
+
+    def __init__(self, path: Path, speakers: Speakers) -> None:
+        self._speakers = speakers
         self._wave = wave.open(str(path), "wb")
-        self._wave.setparams((1, 2, RATE, 0, "NONE", ""))
+        self._wave.setparams((speakers.channels, 2, RATE, 0, "NONE", ""))
 
     def feed(self, levels: NDArray[np.uint16]) -> None:
-        if self._wave.tell() < MAX_WAV_SECONDS * RATE:
-            self._wave.writeframesraw(self._speaker.feed(levels).tobytes())
+        if self._wave.tell() * self._speakers.channels < MAX_WAV_SECONDS * RATE:
+            self._wave.writeframesraw(self._speakers.feed(levels).tobytes())
 
     def close(self) -> None:
         with self._wave:
-            self._wave.writeframes(self._speaker.flush().tobytes())
+            self._wave.writeframes(self._speakers.flush().tobytes())

@@ -52,6 +52,8 @@ class Options:
     basic: str | Path | None = None
     disks: tuple[Path, ...] = ()
     symbols: tuple[Path, ...] = ()
+    stereo: bool = False
+    fast_sio: bool = False
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from colorclock.sim.debug.animation import Animation
 from colorclock.sim.debug.instructions import in_last_frame, log
 from colorclock.sim.harness.dumps import npy, png
 from colorclock.sim.harness.raster import Raster
-from colorclock.sim.harness.speaker import Speaker, WavFile
+from colorclock.sim.harness.speaker import Speakers, WavFile
 from colorclock.sim.machines.target import Target
 
 from .folder import RECORD, Folder
@@ -51,8 +51,8 @@ class Recorder:
         self._dumped = 0
         self._animations = {name: Animation(name) for name in plan.animations}
         self._cycles, self._lines = array("q"), array("H")
-        speaker = Speaker(harness.tv.clock_hz, target.spec.loudest)
-        self._audio = WavFile(folder.draft(AUDIO), speaker)
+        speakers = Speakers(harness.tv.clock_hz, target.spec.loudest, harness.driver.channels)
+        self._audio = WavFile(folder.draft(AUDIO), speakers)
         harness.listeners.append(self._note)
         self._sound_file = ExitStack()  # which closes it only once
         self._sound_file.callback(self._audio.close)

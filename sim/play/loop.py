@@ -5,7 +5,7 @@ import logging
 import pygame
 
 from colorclock.sim.errors import InputError
-from colorclock.sim.harness.speaker import Speaker
+from colorclock.sim.harness.speaker import Speakers
 
 from .controls import HostControls
 from .pace import Pace
@@ -25,7 +25,7 @@ class Loop:
         self._session, self._harness = session, session.target.harness
         spec, tv = session.target.spec, self._harness.tv
         self._screen = Screen(tv)
-        self._sound = Sound(Speaker(tv.clock_hz, spec.loudest))
+        self._sound = Sound(Speakers(tv.clock_hz, spec.loudest, self._harness.driver.channels))
         pygame.joystick.init()
         self._controls = HostControls(spec.controls, spec.host_keys)
         self._pace = Pace()

@@ -9,7 +9,7 @@ import pygame
 from colorclock.sim.errors import InputError
 from colorclock.sim.harness import television
 from colorclock.sim.harness.raster import Raster
-from colorclock.sim.harness.speaker import RATE, Speaker
+from colorclock.sim.harness.speaker import RATE, Speakers
 
 log = logging.getLogger("colorclock")
 
@@ -66,12 +66,12 @@ class Screen:
 class Sound:
     """Plays each frame's sound after the last. Without a sound device it does nothing."""
 
-    def __init__(self, speaker: Speaker) -> None:
-        self._speaker = speaker
-        self._waiting = np.empty(0, np.int16)
+    def __init__(self, speakers: Speakers) -> None:
+        self._speakers = speakers
+        self._waiting = np.empty((0, speakers.channels), np.int16)
         self._channel = None
         try:
-            pygame.mixer.init(RATE, -16, 1, 512, allowedchanges=0)
+            pygame.mixer.init(RATE, -16, speakers.channels, 512, allowedchanges=0)
             self._channel = pygame.mixer.Channel(0)
         except pygame.error as error:
             log.warning(f"playing without sound: {error}")
@@ -79,7 +79,7 @@ class Sound:
     def play(self, frame: Raster) -> None:
         if self._channel is None:
             return
-        self._waiting = np.append(self._waiting, self._speaker.feed(frame.sound))[-_BACKLOG:]
+        self._waiting = np.vstack((self._waiting, self._speakers.feed(frame.sound)))[-_BACKLOG:]
         needed = 1 if self._channel.get_busy() else _LEAD
         if self._channel.get_queue() is None and len(self._waiting) >= needed:
             self._channel.queue(pygame.mixer.Sound(buffer=self._waiting.tobytes()))

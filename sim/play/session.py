@@ -33,6 +33,7 @@ class Session:
         options = self.target.options
         values = {name: getattr(options, name) for name in script.SETTINGS}
         settings = {name: str(v) for name, v in values.items() if isinstance(v, str | int)}
+        settings |= {name: "" for name in script.SWITCHES if getattr(options, name)}
         origin = f"Recorded with {self.target.program.name}."
         return script.text_of(self._holds, settings, max(self._harness.frames, 1), origin)
 

@@ -30,6 +30,8 @@ def boot(
     basic: str | PathLike[str] | None = None,
     disks: Iterable[str | PathLike[str]] = (),
     symbols: str | PathLike[str] | None = None,
+    stereo: bool = False,
+    fast_sio: bool = False,
 ) -> Machine:
     """Put a program in the machine that it is for, and stop at CPU cycle 0.
 
@@ -39,11 +41,13 @@ def boot(
         tv: "ntsc" or "pal".
         machine: "2600" or "800xl", for an image that could be for either.
         scheme: The 2600 cartridge's bank switching, instead of the one detected.
-        ram: The 800XL's memory in KB: 16, 32, 48 or 64.
+        ram: The 800XL's memory in KB: 16, 32, 48, 64, 128, 320, 576 or 1088.
         os: An image of another XL OS.
         basic: "atari", "turbo", "off", or an image of another BASIC.
-        disks: Images for the 800XL's drives.
+        disks: Images or folders for the 800XL's drives.
         symbols: A symbol file from dasm, ld65 or MADS.
+        stereo: Gives the 800XL a second POKEY.
+        fast_sio: Its OS and drives use high-speed SIO.
     """
     options = Options(
         engine,
@@ -55,6 +59,8 @@ def boot(
         basic if basic is None or isinstance(basic, str) else Path(basic),
         tuple(map(Path, disks)),
         () if symbols is None else (Path(symbols),),
+        stereo,
+        fast_sio,
     )
     found = programs.find(program)
     return Machine(power_on(spec_for(found, options), found, options))

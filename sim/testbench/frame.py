@@ -45,7 +45,7 @@ class Frame:
 
     @property
     def sound(self) -> NDArray[np.uint16]:
-        """The level of the sound output during each colour clock."""
+        """The level of the sound output during each colour clock; in stereo, left and right."""
         return self._raster.sound
 
     def picture(self) -> NDArray[np.uint8]:

@@ -59,7 +59,9 @@ def recognise(program: Program, options: Options) -> Match:
 
 def prepare(program: Program, options: Options) -> Cartridge:
     """Check that a program and its options are for a 2600, and make its cartridge."""
-    for option, value in ("ram", options.ram), ("os", options.os), ("basic", options.basic):
+    theirs = {"ram": options.ram, "os": options.os, "basic": options.basic}
+    theirs |= {"stereo": options.stereo or None, "fast-sio": options.fast_sio or None}
+    for option, value in theirs.items():
         if value is not None:
             raise InputError(f"--{option} is for the 800XL, not the 2600; leave it out")
     if options.disks:

@@ -1,6 +1,7 @@
 """Telling a disk with a DOS on it from one that holds only data, by its file system."""
 
 from .disk import Disk
+from .filesystem import NO_BOOT, has_file_system
 
 # DOS 2's directory, which MyDOS and most others share. Each entry is a byte of flags, two words,
 # and a name.
@@ -15,9 +16,17 @@ _SPARTA_BOOT_FILE = slice(0x28, 0x2A)
 
 
 def is_on(disk: Disk) -> bool:
+    return _has_boot_code(disk) and (_lists_dos_sys(disk) or _names_a_boot_file(disk.read(1)))
+
+
+def takes_over(disk: Disk) -> bool:
+    """Whether a disk in drive 1 has no use for our DOS: it boots another, or has no files."""
+    return is_on(disk) or _has_boot_code(disk) and not has_file_system(disk)
+
+
+def _has_boot_code(disk: Disk) -> bool:
     first = disk.read(1)
-    has_boot_sectors = first[1] != 0
-    return has_boot_sectors and (_lists_dos_sys(disk) or _names_a_boot_file(first))
+    return first[1] != 0 and not first.startswith(NO_BOOT)
 
 
 def _lists_dos_sys(disk: Disk) -> bool:

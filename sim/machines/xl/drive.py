@@ -4,6 +4,7 @@
     drive                      ACK                        ACK    COMPLETE   data frame (reads)
 
 A frame ends in a checksum. The drives answer at 19,200 baud without waiting for the disk to turn.
+A high-speed drive follows the US Doubler: it answers at whichever rate the command came.
 """
 
 import enum
@@ -19,12 +20,15 @@ DRIVES = 4
 FIRST_DEVICE = 0x31
 COMMAND_FRAME_SIZE = 5
 CLOCKS_PER_BIT = 186
+FAST_DIVISOR = 6  # for POKEY, which makes it 68,800 baud
+FAST_CLOCKS_PER_BIT = 4 * (FAST_DIVISOR + 7)
 
 ACK, NAK, COMPLETE, ERROR = b"ANCE"
 
 # Pauses, in bit times of 52 microseconds: before the answer to a command frame, the answer to a
 # data frame (which must be 850 microseconds or more), the result, and the data.
 _TO_ACKNOWLEDGE, _TO_CHECK_DATA, _TO_WORK, _TO_DATA = 10, 24, 60, 4
+_TO_FAST_DATA = 12  # the first byte of it leaves the computer less time to get ready
 
 _FORMAT_TIMEOUT = 0xE0
 _PROTECT_ERROR = 0x40  # in the disk controller's status, which is sent inverted
@@ -36,6 +40,7 @@ _MFM = 4
 class Command(enum.IntEnum):
     FORMAT = 0x21
     FORMAT_ENHANCED = 0x22
+    GET_DIVISOR = 0x3F
     GET_GEOMETRY = 0x4E
     SET_GEOMETRY = 0x4F
     PUT = 0x50
@@ -71,12 +76,14 @@ class Reply:
 class Drive:
     """
     Attributes:
+        high_speed: It has a second, faster rate.
         geometry: The number and size of the sectors that FORMAT will make, if they have been set.
         fault: What went wrong with the last command.
         awaiting: The command, with its sector, whose data frame is due.
     """
 
     disk: Disk
+    high_speed: bool = False
     geometry: tuple[int, int] | None = None
     fault: Status = _NO_FAULT
     awaiting: tuple[int, int] = (0, 0)
@@ -97,6 +104,8 @@ class Drive:
                 data = self._format(*(self.geometry or self._plain_geometry()))
             case Command.FORMAT_ENHANCED:
                 data = self._format(1040, 128)
+            case Command.GET_DIVISOR if self.high_speed:
+                data = bytes([FAST_DIVISOR])
             case Command.GET_GEOMETRY:
                 data = _percom(*(self.geometry or (self.disk.sectors, self.disk.sector_size)))
             case Command.SET_GEOMETRY:
@@ -104,7 +113,8 @@ class Drive:
             case _:
                 self.fault = Status.BAD_COMMAND
                 return Reply([(_TO_ACKNOWLEDGE, bytes([NAK]))])
-        return Reply([accepted, self._result(), (_TO_DATA, data + bytes([checksum(data)]))])
+        pause = _TO_FAST_DATA if self.high_speed else _TO_DATA
+        return Reply([accepted, self._result(), (pause, data + bytes([checksum(data)]))])
 
     def data(self, data: bytes | None) -> Reply:
         """Take the data frame that a command asked for, or None if it came damaged."""
@@ -156,9 +166,12 @@ class Drive:
 class Drives:
     """The drives on a machine's cable. `uart` is the name of the `Uart` in its engine."""
 
-    def __init__(self, engine: Engine, uart: str, disks: Sequence[Disk]) -> None:
+    def __init__(
+        self, engine: Engine, uart: str, disks: Sequence[Disk], high_speed: bool = False
+    ) -> None:
         self._engine, self._uart = engine, uart
-        self._drives = [Drive(disk) for disk in disks]
+        self._drives = [Drive(disk, high_speed) for disk in disks]
+        engine.set(f"{uart}.high_speed", high_speed)
         self._addressed = 0
 
     @property

@@ -6,7 +6,7 @@ from typing import cast
 import numpy as np
 from numpy.typing import NDArray
 
-from colorclock.hdl.xl.fitting import BASIC_SIZE, CHIPS, K
+from colorclock.hdl.xl.fitting import BANK_SIZE, BASIC_SIZE, CHIPS, RAM_DISK_SIZE
 from colorclock.sim.engines import Design, Engine, Factory, Hints
 from colorclock.sim.errors import InputError
 from colorclock.sim.harness.controls import PADDLE_BUTTONS, PADDLES, STICKS, Controls, bits, turned
@@ -14,7 +14,7 @@ from colorclock.sim.harness.driver import Driver
 from colorclock.sim.harness.raster import Raster
 from colorclock.sim.harness.television import CLOCKS_PER_LINE, PAL, Standard
 
-from . import screen
+from . import ramdisk, screen, upgrades
 from .drive import Drive, Drives
 from .keyboard import KEY_CODES
 from .loading import Setup
@@ -44,13 +44,18 @@ class XlDriver(Driver):
             "cart.rom": fitting.cartridge,
             "romdisk.rom": fitting.romdisk,
         }
+        if fitting.dos:
+            images |= {"ramdisk.rom": fitting.dos.firmware, "ramdisk.sectors": fitting.dos.sectors}
         for memory, image in images.items():
             if image:
                 engine.write(memory, 0, image)
         for strap, value in fitting.straps.items():
             engine.set(strap, value)
-        self._ram_size, self._disks = fitting.ram_kb * K, setup.disks
-        self._drives = Drives(engine, "fixture.uart", [disk for _, disk in setup.disks])
+        self._fitting, self._disks = fitting, setup.disks
+        self._ram_size = fitting.main_ram_size
+        self.channels = 2 if fitting.stereo else 1
+        disks = [disk for _, disk in setup.disks]
+        self._drives = Drives(engine, "fixture.uart", disks, setup.fast_sio)
 
     def drive(self, down: Controls) -> None:
         engine = self.engine
@@ -75,7 +80,8 @@ class XlDriver(Driver):
 
     @property
     def ram(self) -> NDArray[np.uint8]:
-        return self.engine.read("ram", 0, self._ram_size)
+        extended = self.engine.read("xram", 0, self._fitting.banks * BANK_SIZE)
+        return np.concatenate((self.engine.read("ram", 0, self._ram_size), extended))
 
     def locate(self, address: int, count: int) -> tuple[str, int]:
         if count < 0 or address + count > self._ram_size:
@@ -88,6 +94,9 @@ class XlDriver(Driver):
                 f"${address:04X} is in the chips' pages, not RAM; read it with signal()"
             )
         return "ram", address
+
+    def advice(self) -> list[str]:
+        return list(upgrades.advice(self.engine, self._fitting))
 
     def serve(self) -> None:
         self._drives.serve()
@@ -106,6 +115,11 @@ class XlDriver(Driver):
                 suffix = ".atr" if now.is_atr else ".xfd"
                 name = f"{stem}{suffix}"
                 media[f"{stem}-d{number}{suffix}" if name in media else name] = now.to_file()
+        if dos := self._fitting.dos:
+            sectors = self.engine.read("ramdisk.sectors", 0, RAM_DISK_SIZE).tobytes()
+            if sectors != dos.sectors:
+                name = f"d{dos.drive_number}.atr"
+                media[f"ram-{name}" if name in media else name] = ramdisk.as_disk(sectors).to_file()
         return media
 
 

@@ -8,11 +8,13 @@ from colorclock.hdl.gtia import registers as gtia
 from colorclock.hdl.pokey import registers as pokey
 from colorclock.hdl.ports import CLOCKS_PER_LINE
 from colorclock.hdl.xl import Atari800XL
+from colorclock.sim.harness import sample
 from colorclock.sim.harness.fixture import Fixture, RegisterMap, Taps, named
 from colorclock.sim.harness.television import NTSC, PAL
 
 from .screen_tap import ScreenTap
 from .uart import Uart
+from .upgrades_tap import UpgradesTap
 
 _ANTIC_READS = named(antic.Register, "VCOUNT", "PENH", "PENV", "NMIST")
 _ANTIC_WRITES = {name: at for name, at in named(antic.Register).items() if name not in _ANTIC_READS}
@@ -32,9 +34,11 @@ class XlFixture(Fixture):
         machine = self.machine
 
         m.submodules.screen = ScreenTap(machine.antic)
+        m.submodules.upgrades = UpgradesTap(machine)
         m.submodules.uart = uart = Uart()
         m.d.comb += [
             uart.data_out.eq(machine.sio.data_out),
+            uart.clock_out.eq(machine.sio.clock_out),
             uart.command_n.eq(machine.sio.command_n),
             machine.sio.data_in.eq(uart.data_in),
         ]
@@ -44,6 +48,10 @@ class XlFixture(Fixture):
             lines = Mux(machine.pal, PAL.lines, NTSC.lines)
             m.d.comb += frame_end.eq(machine.line == lines - 1)
 
+        # POKEY's level changes only once a cycle, so the two channels take a clock each.
+        is_right = machine.stereo & machine.cpu.bus.phi2
+        sound = Mux(is_right, machine.audio_right | sample.RIGHT_CHANNEL, machine.audio)
+
         return Taps(
-            machine.video.color, machine.line, frame_end, Const(0), uart.arrived, _REGISTERS
+            machine.video.color, machine.line, frame_end, Const(0), uart.arrived, _REGISTERS, sound
         )

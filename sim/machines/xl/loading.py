@@ -1,7 +1,7 @@
 """From a program and options to an 800XL that will run it."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from colorclock.hdl.xl.fitting import CHIPS, OS_SIZE, RAM_SIZES, Fitting, K, Scheme
@@ -14,9 +14,9 @@ from colorclock.sim.loading.programs import Options, Program
 
 from ..spec import Match
 from . import basic as basic_programs
-from . import cartridges, disk, dos, romdisk, xex
+from . import cartridges, disk, dos, host_files, ramdisk, romdisk, xex
 from .disk import Disk
-from .drive import DRIVES
+from .drive import DRIVES, FAST_DIVISOR
 
 log = logging.getLogger("colorclock")
 
@@ -31,12 +31,14 @@ class Setup:
         disks: What is in the drives, from D1:, each with the stem of its file's name.
         firmware: Those of the ROMs that were assembled here, for their labels.
         untried: A listing whose BASIC is only a guess, until `trial` has chosen one.
+        fast_sio: The drives have a high speed too.
     """
 
     fitting: Fitting
     disks: tuple[tuple[str, Disk], ...]
     firmware: tuple[Image, ...]
     untried: basic_programs.Untried | None = None
+    fast_sio: bool = False
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,8 @@ def prepare(program: Program, options: Options) -> Setup:
         raise InputError("--scheme is for 2600 cartridges; give the 800XL a CAR file")
     ram_kb = 64 if options.ram is None else options.ram
     if ram_kb not in RAM_SIZES:
-        raise InputError(f"the 800XL cannot have {ram_kb}K of RAM; use 16, 32, 48 or 64")
+        sizes = ", ".join(map(str, RAM_SIZES))
+        raise InputError(f"the 800XL cannot have {ram_kb}K of RAM; use one of {sizes}")
     pal = television.standard(options.tv) is television.PAL
 
     disks = _disks(options.disks)
@@ -79,7 +82,7 @@ def prepare(program: Program, options: Options) -> Setup:
     if media.disk:
         disks = ((program.name, media.disk), *disks)
         _check_drives(len(disks))
-    os = _os(options.os)
+    os = _os(options.os, options.fast_sio)
     basic = _basic(options.basic or media.basic)
 
     socket, slot = b"", media.cartridge
@@ -96,8 +99,12 @@ def prepare(program: Program, options: Options) -> Setup:
             slot = scheme, rom
 
     scheme, rom = slot or (Scheme.NONE, b"")
-    fitting = Fitting(os.data, socket, scheme, rom, media.romdisk, ram_kb, pal, not socket)
-    return Setup(fitting, disks, (basic, os) if basic else (os,), media.untried)
+    fitting = Fitting(
+        os.data, socket, scheme, rom, media.romdisk, ram_kb, pal, not socket, options.stereo
+    )
+    if not (disks and dos.takes_over(disks[0][1])):
+        fitting = replace(fitting, dos=ramdisk.blank(drive_number=8 if disks else 1))
+    return Setup(fitting, disks, (basic, os) if basic else (os,), media.untried, options.fast_sio)
 
 
 def _media(program: Program, options: Options, ram_kb: int, has_dos: bool) -> _Media:
@@ -157,15 +164,21 @@ def _disks(paths: tuple[Path, ...]) -> tuple[tuple[str, Disk], ...]:
     _check_drives(len(paths))
     disks = []
     for path in paths:
+        if path.is_dir():
+            disks.append((path.resolve().name or "disk", host_files.folder_as_disk(path)))
+            continue
         image = programs.find(path)
         with about(image.origin):
             disks.append((image.name, disk.parse(image.data, image.suffix)))
     return tuple(disks)
 
 
-def _os(path: Path | None) -> Image:
+def _os(path: Path | None, fast_sio: bool) -> Image:
     if path is None:
-        return assembled.image("os")
+        ours = assembled.image("os")
+        patched = bytearray(ours.data)
+        patched[ours.labels["disk_divisor"] % OS_SIZE] = FAST_DIVISOR if fast_sio else 0
+        return replace(ours, data=bytes(patched))
     data = files.read(path, programs.MAX_BYTES, "the image of an XL OS ROM")
     if len(data) != OS_SIZE:
         raise InputError(

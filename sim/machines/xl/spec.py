@@ -1,5 +1,7 @@
 """The Atari 800XL."""
 
+from dataclasses import replace
+
 from colorclock.sim.errors import InputError
 from colorclock.sim.harness.controls import PADDLE_BUTTONS, STICKS, ControlSet
 from colorclock.sim.harness.television import Standard
@@ -56,7 +58,7 @@ def _hardware(setup: loading.Setup, tv: Standard, program: Program) -> Hardware:
             f"{program.origin} is a disk, and only the simulator has a drive; "
             "give a cartridge, an XEX or a BASIC program"
         )
-    return XlHardware(setup.fitting)
+    return XlHardware(replace(setup.fitting, dos=None))  # its RAM disk would fill a board
 
 
 XL = MachineSpec[loading.Setup](

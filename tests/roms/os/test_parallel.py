@@ -3,7 +3,8 @@
 import pytest
 
 from colorclock.sim.loading import assembled
-from tests.roms.os.rig import CODE, GET, fragment
+from tests.roms.os.rig import CODE, GET, Rig, fragment
+from tests.sim.machines.xl.probe import atr
 
 # It shows in every slot, but serves only as slot 2. $80 collects the slots that were asked.
 DEVICE = """
@@ -19,7 +20,10 @@ ask:    lda SHPDVS / ora $80 / sta $80 / lda SHPDVS / eor #$04^$FF / cmp #$FF / 
 
 
 @pytest.fixture
-def rig(rig):
+def rig(tmp_path):
+    """With a game's disk in drive 1, the RAM disk is not on the bus."""
+    (tmp_path / "game.atr").write_bytes(atr(b"\1" * 720 * 128))
+    rig = Rig(disks=[tmp_path / "game.atr"])
     rom = assembled.image("os").data
     rig[0xC000], rig[0xD800] = rom[:0x1000], rom[0x1800:]
     rig[0xD800] = fragment(DEVICE, 0xD800).data

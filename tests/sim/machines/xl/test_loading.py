@@ -98,7 +98,7 @@ def test_a_disk_that_is_the_program_goes_in_the_first_drive(prepare):
 @pytest.mark.parametrize(
     ("program", "options", "message"),
     [
-        (XEX, {"ram": 128}, "cannot have 128K of RAM; use 16, 32, 48 or 64"),
+        (XEX, {"ram": 256}, "cannot have 256K of RAM; use one of 16, 32, 48, 64, 128, 320"),
         (XEX, {"ram": 0}, "cannot have 0K"),
         (XEX, {"scheme": "F8"}, "--scheme is for 2600 cartridges"),
         (XEX, {"os": bytes(10 * K)}, "os has 10,240 bytes; give the image of an XL OS ROM"),
