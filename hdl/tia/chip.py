@@ -8,27 +8,27 @@
                    +-------------------------->|      playfield      |--+
                    +--> audio0, audio1         +---------------------+
 
-Andrew Towers, "TIA Hardware Notes" (2003); Steve Wright, "Stella Programmer's Guide" (1979).
+The die's transistor netlist (Visual6502); Andrew Towers, "TIA Hardware Notes" (2003), whose names
+the signals have; Steve Wright, "Stella Programmer's Guide" (1979).
 """
 
-from typing import Any
-
-from amaranth.hdl import Cat, Module, Mux, Signal
+from amaranth.hdl import Cat, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ..bus import Bus
 from ..ports import CLOCKS_PER_LINE, Video
 from .audio import Channel
-from .collisions import Collisions, Objects
-from .color import ColorRegister, Layer, Priority
+from .bar import Bar
+from .collisions import PAIRS, Collisions
+from .color import ColorRegister, Layer, Objects, Priority
 from .hsync import HorizontalSync
 from .inputs import Inputs
-from .missile import Ball, Missile
-from .motion import Motion, Movable
+from .motion import Motion
 from .player import Player
 from .playfield import Playfield
-from .registers import ReadRegister, Registers
+from .registers import MOTION, Ctrlpf, Nusiz, ReadRegister, Registers, Vblank
+from .registers import Register as R
 
 CLOCKS_PER_CYCLE = 3
 
@@ -50,7 +50,8 @@ class Tia(wiring.Component):
         hsync: The television's line sync.
         aud0, aud1: The level of each sound channel.
         winner: What the pixel on `video` shows. Not a pin of the real chip.
-        color_register: Which register coloured it. Not a pin either.
+        color_register: Which register coloured it. Not a pin either. Neither has any state, or
+            costs any logic if it is left unconnected.
     """
 
     bus: In(Bus(6))
@@ -74,34 +75,23 @@ class Tia(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         m.submodules.line = line = HorizontalSync(self._start)
+        m.submodules.priority = priority = Priority()
         r = Registers()
-        r.decode(m, self.bus.phi2 & self.cs & ~self.bus.rw, self.bus.addr, self.bus.w_data)
+        writing = Signal()
+        r.decode(m, writing, self.bus.addr, self.bus.w_data)
+        m.d.comb += [writing.eq(self.bus.phi2 & self.cs & ~self.bus.rw), line.rsync.eq(r[R.RSYNC])]
+
+        # On the die a strobe lasts a clock and a half, so these act on a second edge too.
+        resets = Cat(r[R.RESP0], r[R.RESP1], r[R.RESM0], r[R.RESM1], r[R.RESBL])
+        resets_tail = Signal.like(resets)
+        cxclr_tail = Signal()
+        m.d.sync += [resets_tail.eq(resets), cxclr_tail.eq(r[R.CXCLR])]
 
         self._clock_the_cpu(m, r, line)
-        m.submodules.motion = motion = Motion()
-        m.d.comb += [
-            line.rsync.eq(r.rsync),
-            line.sec.eq(motion.sec),
-            motion.hmove.eq(r.hmove),
-            motion.h2.eq(line.h2),
-            motion.phase.eq(line.phase),
-            motion.hm.eq(Cat(r.hm)),
-        ]
-        m.submodules.collisions = collisions = Collisions()
-        objects, right = self._draw(m, r, line, motion, collisions)
-        self._color(m, r, line, objects, right)
+        self._draw(m, r, line, resets | resets_tail, priority.objects)
+        self._color(m, r, line, priority)
         self._sound(m, r, line)
-
-        m.d.comb += [
-            collisions.writing.eq(r.writing),
-            collisions.motck.eq(line.motck),
-            collisions.pulse.eq(motion.pulse),
-            collisions.extra.eq(motion.extra),
-            collisions.line_end.eq(line.line_end),
-            collisions.enable.eq(~r.vblank.blank),
-            collisions.clear.eq(r.cxclr),
-        ]
-        self._read(m, r, collisions)
+        self._read(m, r, priority.on, cxclr_tail)
         return m
 
     def _clock_the_cpu(self, m: Module, r: Registers, line: HorizontalSync) -> None:
@@ -112,150 +102,113 @@ class Tia(wiring.Component):
         # A WSYNC in the last cycle of a line comes too late to stop the CPU at all.
         with m.If(line.line_end):
             m.d.sync += self.rdy.eq(1)
-        with m.Elif(r.wsync):
+        with m.Elif(r[R.WSYNC]):
             m.d.sync += self.rdy.eq(0)
 
     def _draw(
-        self, m: Module, r: Registers, line: HorizontalSync, motion: Motion, collisions: Collisions
-    ) -> tuple[Signal, Signal]:
-        """The six objects. Returns which are on, and whether this is the right half."""
-        # HMOVE's extra clocks go down the same wire as the motion clock, MOTCK. They move an
-        # object only during the blank: elsewhere the two pulses merge into one.
-        motck, extra = line.motck, motion.extra
-
-        # A reset strobe outlasts the write by a clock, and so swallows two motion clocks.
-        resxx_tail = Signal(5)
-        reset: Any = Signal(Movable)
-        m.d.sync += resxx_tail.eq(r.resxx)
-        m.d.comb += [reset.eq(r.resxx.as_value() | resxx_tail), motion.reset.eq(reset)]
-
+        self, m: Module, r: Registers, line: HorizontalSync, resets: Value, objects: Objects
+    ) -> None:
+        m.submodules.motion = motion = Motion()
         m.submodules.p0 = p0 = Player()
         m.submodules.p1 = p1 = Player()
-        m.submodules.m0 = m0 = Missile()
-        m.submodules.m1 = m1 = Missile()
-        m.submodules.bl = bl = Ball()
+        m.submodules.m0 = m0 = Bar()
+        m.submodules.m1 = m1 = Bar()
+        m.submodules.bl = bl = Bar(start_on_reset=True)
         m.submodules.pf = pf = Playfield()
+
+        movables: list[Player | Bar] = [p0, p1, m0, m1, bl]
+        for n, movable in enumerate(movables):
+            m.d.comb += [
+                movable.clock.motck.eq(~line.hblank),
+                movable.clock.extra.eq(motion.extra[n]),
+                movable.reset.eq(resets[n]),
+            ]
+
+        for player, missile, nusiz, grp, vdelp, refp, enam, resmp in (
+            (p0, m0, R.NUSIZ0, R.GRP0, R.VDELP0, R.REFP0, R.ENAM0, R.RESMP0),
+            (p1, m1, R.NUSIZ1, R.GRP1, R.VDELP1, R.REFP1, R.ENAM1, R.RESMP1),
+        ):
+            m.d.comb += [
+                player.copies.eq(Nusiz(r[nusiz]).copies),
+                player.graphics.eq(Mux(r[vdelp], r.old[grp], r[grp])),
+                player.reflect.eq(r[refp]),
+                missile.copies.eq(Nusiz(r[nusiz]).copies),
+                missile.width.eq(Nusiz(r[nusiz]).width),
+                missile.enable.eq(r[enam] & ~r[resmp]),
+            ]
+            with m.If(r[resmp] & player.center):
+                m.d.comb += missile.reset.eq(1)
+
         m.d.comb += [
-            p0.clock.eq(motck | extra.p0),
-            p0.reset.eq(reset.p0),
-            p0.copies.eq(r.nusiz0_now.copies),
-            p0.size.eq(r.nusiz0.copies),
-            p0.graphics.eq(Mux(r.vdelp0_now, r.grp0_old, r.grp0)),
-            p0.reflect.eq(r.refp0),
-            p1.clock.eq(motck | extra.p1),
-            p1.reset.eq(reset.p1),
-            p1.copies.eq(r.nusiz1_now.copies),
-            p1.size.eq(r.nusiz1.copies),
-            p1.graphics.eq(Mux(r.vdelp1_now, r.grp1_old, r.grp1)),
-            p1.reflect.eq(r.refp1),
-            m0.clock.eq(motck | extra.m0),
-            m0.moving.eq(motion.moving.m0),
-            m0.reset.eq(reset.m0),
-            m0.locked.eq(r.resmp0_now),
-            m0.center.eq(p0.center),
-            m0.copies.eq(r.nusiz0_now.copies),
-            m0.width.eq(r.nusiz0_now.width),
-            m1.clock.eq(motck | extra.m1),
-            m1.moving.eq(motion.moving.m1),
-            m1.reset.eq(reset.m1),
-            m1.locked.eq(r.resmp1_now),
-            m1.center.eq(p1.center),
-            m1.copies.eq(r.nusiz1_now.copies),
-            m1.width.eq(r.nusiz1_now.width),
-            bl.clock.eq(motck | extra.bl),
-            bl.moving.eq(motion.moving.bl),
-            bl.beat.eq(motion.beat),
-            bl.reset.eq(reset.bl),
-            bl.width.eq(r.ctrlpf_now.width),
+            bl.width.eq(Ctrlpf(r[R.CTRLPF]).width),
+            bl.enable.eq(Mux(r[R.VDELBL], r.old[R.ENABL], r[R.ENABL])),
             pf.h2.eq(line.h2),
-            pf.left.eq(line.left),
-            pf.center.eq(line.center),
-            pf.shb.eq(line.shb),
-            pf.pf0.eq(r.pf0[4:]),
-            pf.pf1.eq(r.pf1),
-            pf.pf2.eq(r.pf2),
-            pf.ref.eq(r.ctrlpf_now.ref),
+            pf.rhb.eq(line.rhb),
+            pf.cnt.eq(line.cnt),
+            pf.pf0.eq(r[R.PF0][4:]),
+            pf.pf1.eq(r[R.PF1]),
+            pf.pf2.eq(r[R.PF2]),
+            pf.ref.eq(Ctrlpf(r[R.CTRLPF]).ref),
+            motion.hmove.eq(r[R.HMOVE]),
+            motion.h1.eq(line.h1),
+            motion.h2.eq(line.h2),
+            motion.hm.eq(Cat(r[register] for register in MOTION)),
+            line.sec.eq(motion.sec),
+            objects.eq(Cat(p0.pixel, p1.pixel, m0.pixel, m1.pixel, bl.pixel, pf.pixel)),
         ]
-        m.d.comb += [bar.motck.eq(motck) for bar in (m0, m1, bl)]
-        m.d.comb += [missile.line_phase.eq(line.phase) for missile in (m0, m1)]
 
-        objects = Signal(Objects)
-        enam0, enam1 = r.enam0 & ~r.resmp0_now, r.enam1 & ~r.resmp1_now
-        enabl = Mux(r.vdelbl_now, r.enabl_old, r.enabl)
-        shapes = Cat(p0.pixel, p1.pixel, m0.outline, m1.outline, bl.outline, pf.pixel)
-        enabled = Cat(1, 1, enam0, enam1, enabl, 1)
+    def _color(self, m: Module, r: Registers, line: HorizontalSync, priority: Priority) -> None:
         m.d.comb += [
-            objects.eq(shapes & enabled),
-            collisions.shapes.eq(shapes),
-            collisions.enabled.eq(enabled),
-            collisions.drawing.eq(Cat(p0.drawing, p1.drawing)),
-            collisions.graphics.eq(Cat(p0.graphics, p0.reflect, p1.graphics, p1.reflect)),
-        ]
-        return objects, pf.right
-
-    def _color(
-        self, m: Module, r: Registers, line: HorizontalSync, objects: Signal, right: Signal
-    ) -> None:
-        m.submodules.priority = priority = Priority()
-        m.d.comb += [
-            priority.objects.eq(objects),
-            priority.right.eq(right),
             priority.hblank.eq(line.hblank),
-            priority.vblank.eq(r.vblank.blank),
-            priority.score.eq(r.ctrlpf.score),
-            priority.pfp.eq(r.ctrlpf.pfp),
+            priority.vblank.eq(Vblank(r[R.VBLANK]).blank),
+            priority.cntd.eq(line.cntd),
+            priority.score.eq(Ctrlpf(r[R.CTRLPF]).score),
+            priority.pfp.eq(Ctrlpf(r[R.CTRLPF]).pfp),
             self.winner.eq(priority.winner),
             self.color_register.eq(priority.color_register),
         ]
         with m.Switch(self.color_register):
-            with m.Case(ColorRegister.COLUBK):
-                m.d.comb += self.video.color.eq(r.colubk)
-            with m.Case(ColorRegister.COLUPF):
-                m.d.comb += self.video.color.eq(r.colupf)
-            with m.Case(ColorRegister.COLUP1):
-                m.d.comb += self.video.color.eq(r.colup1)
-            with m.Case(ColorRegister.COLUP0):
-                m.d.comb += self.video.color.eq(r.colup0)
+            for register in R.COLUBK, R.COLUPF, R.COLUP1, R.COLUP0:
+                with m.Case(ColorRegister[register.name]):
+                    m.d.comb += self.video.color.eq(r[register])
 
         # The chip has no use for a binary count. This one is for whatever takes the picture.
         x = Signal(8, init=self._start)
         m.d.sync += x.eq(Mux(line.line_end, 0, x + 1))
-        m.d.comb += [self.video.x.eq(x), self.video.vsync.eq(r.vsync), self.hsync.eq(line.hsync)]
+        m.d.comb += [self.video.x.eq(x), self.video.vsync.eq(r[R.VSYNC]), self.hsync.eq(line.hsync)]
 
     def _sound(self, m: Module, r: Registers, line: HorizontalSync) -> None:
         for name, audc, audf, audv, pin in (
-            ("audio0", r.audc0, r.audf0, r.audv0, self.aud0),
-            ("audio1", r.audc1, r.audf1, r.audv1, self.aud1),
+            ("audio0", R.AUDC0, R.AUDF0, R.AUDV0, self.aud0),
+            ("audio1", R.AUDC1, R.AUDF1, R.AUDV1, self.aud1),
         ):
             m.submodules[name] = channel = Channel()
             m.d.comb += [
-                channel.clock.eq(line.audio_clock),
-                channel.audc.eq(audc),
-                channel.audf.eq(audf),
-                channel.audv.eq(audv),
+                channel.aphi1.eq(line.aphi1),
+                channel.aphi2.eq(line.aphi2),
+                channel.audc.eq(r[audc]),
+                channel.audf.eq(r[audf]),
+                channel.audv.eq(r[audv]),
                 pin.eq(channel.level),
             ]
 
-    def _read(self, m: Module, r: Registers, collisions: Collisions) -> None:
+    def _read(self, m: Module, r: Registers, on: Objects, cxclr: Value) -> None:
+        m.submodules.collisions = collisions = Collisions()
         m.submodules.inputs = inputs = Inputs()
+        vblank = Vblank(r[R.VBLANK])
         m.d.comb += [
+            collisions.on.eq(on),
+            collisions.vblank.eq(vblank.blank),
+            collisions.clear.eq(cxclr),
             inputs.pot.eq(self.pot),
             inputs.trigger_n.eq(self.trigger_n),
-            inputs.dump.eq(r.vblank.dump),
-            inputs.latch.eq(r.vblank.latch),
-            self.dump.eq(r.vblank.dump),
+            inputs.dump.eq(vblank.dump),
+            inputs.latch.eq(vblank.latch),
+            self.dump.eq(vblank.dump),
         ]
-        addr = self.bus.addr[:4]
-        with m.If(self.bus.phi2 & self.cs & self.bus.rw):
-            m.d.comb += inputs.reading.eq(
-                Cat(addr == ReadRegister.INPT4, addr == ReadRegister.INPT5)
-            )
-
-        with m.Switch(addr):
+        with m.Switch(self.bus.addr[:4]):
             for register in ReadRegister:
                 with m.Case(register):
-                    if register < ReadRegister.INPT0:
-                        value = collisions.latches[register.name.lower()] << 6
-                    else:
-                        value = inputs.inpt[register - ReadRegister.INPT0] << 7
-                    m.d.comb += self.bus.r_data.eq(value)
+                    for bit, name in zip((7, 6), register.sources, strict=False):
+                        source = collisions.collided if name in PAIRS else inputs.inpt
+                        m.d.comb += self.bus.r_data[bit].eq(source[name])

@@ -3,13 +3,20 @@
 "Stella Programmer's Guide": Object Priorities.
 """
 
-from typing import Any
-
 from amaranth.hdl import Module, Signal
-from amaranth.lib import enum, wiring
+from amaranth.lib import data, enum, wiring
 from amaranth.lib.wiring import In, Out
 
-from .collisions import Objects
+
+class Objects(data.Struct):
+    """Which of the six objects are on."""
+
+    p0: 1
+    p1: 1
+    m0: 1
+    m1: 1
+    bl: 1
+    pf: 1
 
 
 class Layer(enum.Enum, shape=4):
@@ -37,37 +44,40 @@ class ColorRegister(enum.Enum, shape=3):
 
 
 class Priority(wiring.Component):
-    """The latch that all graphics pass through, and the priority encoder behind it.
+    """The pixel latch, which all graphics pass through, and the priority encoder behind it.
 
-    The latch is why a write to GRPn, ENAxx, REFPn or VBLANK shows one clock later than a write to
-    a colour register or to the priority bits.
+    The latch is why a write to an object's registers or to VBLANK shows one clock later than a
+    write to a colour register or to the priority bits.
 
     Members:
-        objects, right, hblank, vblank: The next clock's pixel; `right` is the half of the screen.
+        objects, hblank, vblank: The next clock's pixel.
+        cntd: It is one of the first four of the right half.
         score, pfp: From CTRLPF.
-        winner, color_register: This clock's pixel.
+        on, winner, color_register: This clock's pixel.
     """
 
     objects: In(Objects)
-    right: In(1)
     hblank: In(1)
     vblank: In(1)
+    cntd: In(1)
     score: In(1)
     pfp: In(1)
+    on: Out(Objects)
     winner: Out(Layer)
     color_register: Out(ColorRegister)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        on: Any = Signal(Objects)
-        on_right = Signal()
+        on = self.on
         in_hblank = Signal(init=1)
         in_vblank = Signal()
+        right = Signal()
         m.d.sync += [
             on.eq(self.objects),
-            on_right.eq(self.right),
             in_hblank.eq(self.hblank),
             in_vblank.eq(self.vblank),
+            # Either blank clears this, so VBLANK can make the right half take the left's colour.
+            right.eq((right | self.cntd) & ~self.hblank & ~self.vblank),
         ]
 
         # In score mode each half of the playfield has a player's colour, and its priority too.
@@ -80,7 +90,7 @@ class Priority(wiring.Component):
             (on.bl & self.pfp,     Layer.BALL,       ColorRegister.COLUPF),
             (on.p0,                Layer.PLAYER0,    ColorRegister.COLUP0),
             (on.m0,                Layer.MISSILE0,   ColorRegister.COLUP0),
-            (score & ~on_right,    Layer.PLAYFIELD,  ColorRegister.COLUP0),
+            (score & ~right,       Layer.PLAYFIELD,  ColorRegister.COLUP0),
             (on.p1,                Layer.PLAYER1,    ColorRegister.COLUP1),
             (on.m1,                Layer.MISSILE1,   ColorRegister.COLUP1),
             (score,                Layer.PLAYFIELD,  ColorRegister.COLUP1),

@@ -8,9 +8,9 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ..ports import CLOCKS_PER_LINE
-from .counter import COUNT, PolynomialCounter
+from .counter import COUNT, H1, PolynomialCounter
 
-# The decodes. Each acts as its count ends, four clocks after it began.
+# The decodes. Count n lasts from clock 4n - 1 to 4n + 2, and its decode acts as it ends.
 SHS = COUNT[4]  # set HSYNC
 RHS = COUNT[8]  # reset HSYNC
 RHB = COUNT[16]  # reset HBLANK
@@ -21,38 +21,37 @@ CNT = COUNT[36]  # centre of the screen
 class HorizontalSync(wiring.Component):
     """57 counts of four colour clocks.
 
-    The counter, and the objects that it clocks, work one clock ahead of the beam, because a latch
-    stands between them and the colour logic: `hblank` is low for clocks 67 to 226, to make the
-    pixels of clocks 68 to 227.
+    A latch stands between the objects and the colour logic, so this counter works one clock ahead
+    of the beam: `hblank` is low for clocks 67 to 226, to make the pixels of clocks 68 to 227.
 
     Args:
         start: The colour clock at power-on.
 
     Members:
         rsync: RSYNC is being written. The line ends three clocks later.
-        sec: An HMOVE is starting; if that is before RHB, the blank lasts eight clocks longer.
-        phase: Which of a count's four clocks this is.
-        h2: High in the last of them.
+        sec: An HMOVE is starting. If that is before RHB, the blank lasts until LRHB.
+        h1: High in the clock in which Hφ1 begins.
+        h2: Hφ2 begins with the next edge.
         hsync: The television's line sync.
-        hblank: The beam is off.
-        motck: The objects' motion clock, which runs while it is on.
-        left, center, shb: High with `h2` as the playfield's left half starts, as its right half
-            starts, and as it ends.
-        audio_clock: High for a step, twice a line.
+        hblank: The beam is off, and the objects get no motion clock.
+        rhb, cnt: The counts before the playfield's left and right halves.
+        cntd: The count after `cnt`.
+        aphi1, aphi2: The sound's two phases, each high in the clock in which it ends: 7 and 79,
+            and 39 and 151.
         line_end: High in the last clock of the line.
     """
 
     rsync: In(1)
     sec: In(1)
-    phase: Out(2)
+    h1: Out(1)
     h2: Out(1)
     hsync: Out(1)
     hblank: Out(1, init=1)
-    motck: Out(1)
-    left: Out(1)
-    center: Out(1)
-    shb: Out(1)
-    audio_clock: Out(1)
+    rhb: Out(1)
+    cnt: Out(1)
+    cntd: Out(1)
+    aphi1: Out(1)
+    aphi2: Out(1)
     line_end: Out(1)
 
     def __init__(self, start: int = 0) -> None:
@@ -62,37 +61,46 @@ class HorizontalSync(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         m.submodules.counter = counter = PolynomialCounter(CLOCKS_PER_LINE // 4, self._start + 1)
+        count = counter.count
+        was_h1 = Signal()  # RSYNC can prolong Hφ1
+        shb = Signal()  # set HBLANK: count 0
         hmove_latch = Signal()
+        in_aphi1 = Signal()
+        in_aphi2 = Signal()
 
         m.d.comb += [
-            counter.clock.eq(1),
+            counter.clock.eq(~self.rsync),
             counter.reset.eq(self.rsync),
-            self.phase.eq(counter.phase),
+            self.h1.eq((counter.phase == H1) & ~was_h1),
             self.h2.eq(counter.h2),
-            self.motck.eq(~self.hblank),
+            self.rhb.eq(count == RHB),
+            self.cnt.eq(count == CNT),
         ]
-        m.d.sync += self.line_end.eq(self.shb)
+        m.d.sync += [
+            was_h1.eq(counter.phase == H1),
+            self.aphi1.eq(self.h2 & in_aphi1),
+            self.aphi2.eq(self.h2 & in_aphi2),
+            self.line_end.eq(self.h2 & counter.wrap),
+        ]
 
-        with m.If(counter.h2):
-            late = hmove_latch | self.sec
-            m.d.sync += hmove_latch.eq(late)
+        with m.If(self.h2):
+            # SHB clears the latch, which is why an HMOVE in cycle 72 or 73 leaves no black bar.
+            late = self.sec | hmove_latch & ~shb
+            m.d.sync += [
+                hmove_latch.eq(late),
+                shb.eq(counter.wrap),
+                self.cntd.eq(self.cnt),
+                in_aphi1.eq(shb | (count == LRHB)),
+                in_aphi2.eq((count == RHS) | self.cnt),
+            ]
+            with m.If(count == SHS):
+                m.d.sync += self.hsync.eq(1)
+            with m.Elif(count == RHS):
+                m.d.sync += self.hsync.eq(0)
 
-            with m.If(counter.next_count == 0):
-                # Clearing the latch here is why an HMOVE in cycle 73 or 74 leaves no black bar.
-                m.d.comb += self.shb.eq(1)
-                m.d.sync += [self.hblank.eq(1), self.hsync.eq(0), hmove_latch.eq(0)]
-            with m.Else(), m.Switch(counter.count):
-                with m.Case(SHS):
-                    m.d.sync += self.hsync.eq(1)
-                with m.Case(RHS):
-                    m.d.comb += self.audio_clock.eq(1)
-                    m.d.sync += self.hsync.eq(0)
-                with m.Case(RHB):
-                    m.d.comb += self.left.eq(1)
-                    m.d.sync += self.hblank.eq(late)
-                with m.Case(LRHB):
-                    m.d.sync += self.hblank.eq(0)
-                with m.Case(CNT):
-                    m.d.comb += [self.center.eq(1), self.audio_clock.eq(1)]
+            with m.If(counter.wrap):
+                m.d.sync += self.hblank.eq(1)
+            with m.Elif(self.rhb & ~late | (count == LRHB)):
+                m.d.sync += self.hblank.eq(0)
 
         return m

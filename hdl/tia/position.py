@@ -3,11 +3,12 @@
 Towers, "TIA Hardware Notes": Player 0 and Player 1 Horizontal Position Counters.
 """
 
-from amaranth.hdl import Module, Signal, Value
+from amaranth.hdl import Cat, Module, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from .counter import COUNT, PolynomialCounter, State
+from .counter import COUNT, H1, PolynomialCounter
+from .motion import ObjectClock
 from .registers import Copies
 
 PERIOD = 40
@@ -25,58 +26,57 @@ class Position(wiring.Component):
     An object has no coordinate. It appears at the same place on each line because its counter
     comes round at the same time, and it is moved by a reset or by extra clocks.
 
+    Args:
+        start_on_reset: A reset gives a START, as the ball's does.
+
     Members:
-        clock: The motion clock, or an extra one from HMOVE.
-        reset: The object's RESxx strobe. It starts no copy by itself.
-        copies: Which decodes count, from NUSIZ.
-        recheck: While this is high, a change of `copies` can still call a decoded copy off.
-        load, state: Hold the counter in this state, and start nothing.
-        next_count: Of the counter.
+        clock: The object's clock.
+        reset: Holds the two-phase clock in Hφ1.
+        copies: Which decodes count, from NUSIZ. It is heeded during Hφ1.
         phase: Of the two-phase clock.
-        h2: A count is ending.
-        decoding: High with `h2` if the next count starts a copy.
-        decoded: A copy starts when this count ends.
+        start: START, for the count after a decode; and above it, for the count after that.
+        next_start: What the next edge makes of `start`.
+        is_copy: The last START was not the main one.
     """
 
-    clock: In(1)
+    clock: In(ObjectClock)
     reset: In(1)
     copies: In(Copies)
-    recheck: In(1)
-    load: In(1)
-    state: In(State)
-    next_count: Out(6)
     phase: Out(2)
-    h2: Out(1)
-    decoding: Out(1)
-    decoded: Out(1)
+    start: Out(2)
+    next_start: Out(2)
+    is_copy: Out(1)
+
+    def __init__(self, *, start_on_reset: bool = False) -> None:
+        self._start_on_reset = start_on_reset
+        super().__init__()
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
         m.submodules.counter = counter = PolynomialCounter(PERIOD, start=-1)
+        copy_decoded = Signal()
+
         m.d.comb += [
-            counter.clock.eq(self.clock),
+            # A reset begins with a pulse of MOTCK, and wins the race.
+            counter.clock.eq(self.clock.extra | self.clock.motck & ~self.reset),
             counter.reset.eq(self.reset),
-            counter.load.eq(self.load),
-            counter.state.eq(self.state),
             self.phase.eq(counter.phase),
-            self.h2.eq(counter.h2),
-            self.next_count.eq(counter.next_count),
+            self.next_start.eq(self.start),
         ]
 
-        def decode(count: Value, result: Value) -> None:
-            with m.Switch(count):
-                with m.Case(MAIN):
-                    m.d.comb += result.eq(1)
-                for place, settings in COPIES.items():
-                    with m.Case(place):
-                        m.d.comb += result.eq(self.copies.as_value().matches(*settings))
-            m.d.sync += self.decoded.eq(result)
+        with m.If(counter.phase == H1), m.Switch(counter.count):
+            for count, settings in COPIES.items():
+                with m.Case(count):
+                    m.d.sync += copy_decoded.eq(self.copies.as_value().matches(*settings))
+            with m.Default():
+                m.d.sync += copy_decoded.eq(0)
 
-        with m.If(self.load):
-            m.d.sync += self.decoded.eq(0)
-        with m.Elif(counter.h2):
-            decode(counter.next_count, self.decoding)
-        with m.Elif(self.decoded), m.If(self.recheck):
-            decode(counter.count, Signal(name="still_wanted"))
+        with m.If(counter.h2):
+            main = counter.wrap if self._start_on_reset else counter.count == MAIN
+            m.d.comb += self.next_start.eq(Cat(main | copy_decoded, self.start[0]))
+            m.d.sync += [
+                self.start.eq(self.next_start),
+                self.is_copy.eq((self.is_copy | copy_decoded) & ~counter.wrap),
+            ]
 
         return m

@@ -19,7 +19,7 @@ from ..ports import Joystick, Video
 from ..riot import Riot
 from ..tia import Tia
 from .cartridge import Cartridge, Scheme
-from .paddles import Capacitors, Paddle
+from .paddles import Capacitor, Paddle
 
 
 class Console(data.Struct):
@@ -117,7 +117,6 @@ class Atari2600(wiring.Component):
 
     def _connect_controls(self, m: Module) -> None:
         tia, riot, switch = self.tia, self.riot, self.console
-        m.submodules.capacitors = capacitors = Capacitors()
 
         # A paddle's button shares a pin with the joystick's right or left.
         sticks = Cat(self.joy1.as_value()[:4], self.joy0.as_value()[:4])
@@ -130,8 +129,12 @@ class Atari2600(wiring.Component):
             riot.pa_in.eq(~(sticks | buttons)),
             riot.pb_in.eq(Cat(~grounded, switch.p0hard, switch.p1hard)),
             tia.trigger_n.eq(~Cat(self.joy0.fire, self.joy1.fire)),
-            tia.pot.eq(capacitors.charged),
-            capacitors.phi2.eq(tia.phi0),
-            capacitors.dump.eq(tia.dump),
-            capacitors.paddles.eq(Cat(self.paddle0, self.paddle1, self.paddle2, self.paddle3)),
         ]
+        for n, paddle in enumerate((self.paddle0, self.paddle1, self.paddle2, self.paddle3)):
+            m.submodules[f"capacitor{n}"] = capacitor = Capacitor()
+            m.d.comb += [
+                capacitor.phi2.eq(tia.phi0),
+                capacitor.dump.eq(tia.dump),
+                capacitor.paddle.eq(paddle),
+                tia.pot[n].eq(capacitor.charged),
+            ]

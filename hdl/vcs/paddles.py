@@ -3,15 +3,14 @@
 "Stella Programmer's Guide": Input Ports.
 """
 
-from amaranth.hdl import Cat, Module, Signal
+from amaranth.hdl import Module, Signal
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
 # The time to the TIA's threshold is proportional to the resistance: 380 lines for the whole
-# potentiometer and the 1.8 kΩ in series with it.
-SERIES_CYCLES = 52
-STEP_CYCLES = 113
-LAST_POSITION = 255
+# potentiometer and the 1.8 kΩ in series with it. In CPU cycles, that is 52 + 113 * position.
+SERIES_STEPS = 52
+THRESHOLD = SERIES_STEPS + 113
 
 
 class Paddle(data.Struct):
@@ -20,33 +19,40 @@ class Paddle(data.Struct):
     connected: 1
 
 
-class Capacitors(wiring.Component):
-    """The four capacitors. They are emptied together, so one timer serves them all.
+class Capacitor(wiring.Component):
+    """A paddle's capacitor. The knob sets how fast it fills, and only the TIA empties it.
+
+    The charge rises in steps: 52 of one cycle, for the series resistor, and then 113 of `position`
+    cycles each.
 
     Members:
-        phi2: High in one step of each CPU cycle.
-        dump: The TIA is grounding them.
-        paddles: With none connected, a capacitor never charges.
-        charged: Each is above the TIA's threshold.
+        phi2: High in one clock of each CPU cycle.
+        dump: The TIA is grounding it.
+        paddle: With none connected, it keeps the charge that it has.
+        charged: It is above the TIA's threshold.
     """
 
     phi2: In(1)
     dump: In(1)
-    paddles: In(data.ArrayLayout(Paddle, 4))
-    charged: Out(4)
+    paddle: In(Paddle)
+    charged: Out(1)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        wait = Signal(range(STEP_CYCLES), init=SERIES_CYCLES - 1)
-        steps = Signal(range(LAST_POSITION + 2))
+        charge = Signal(range(THRESHOLD + 1))
+        cycles = Signal(8, init=1)  # of this step, with the present one
+        position = self.paddle.position
 
+        m.d.comb += self.charged.eq(charge == THRESHOLD)
         with m.If(self.phi2):
             with m.If(self.dump):
-                m.d.sync += [wait.eq(wait.init), steps.eq(0)]
-            with m.Elif(wait != 0):
-                m.d.sync += wait.eq(wait - 1)
-            with m.Elif(steps <= LAST_POSITION):
-                m.d.sync += [wait.eq(STEP_CYCLES - 1), steps.eq(steps + 1)]
+                m.d.sync += [charge.eq(0), cycles.eq(1)]
+            with m.Elif(self.paddle.connected & ~self.charged):
+                with m.If((position == 0) & (charge >= SERIES_STEPS - 1)):
+                    m.d.sync += charge.eq(THRESHOLD)
+                with m.Elif((charge < SERIES_STEPS) | (cycles >= position)):
+                    m.d.sync += [charge.eq(charge + 1), cycles.eq(1)]
+                with m.Else():
+                    m.d.sync += cycles.eq(cycles + 1)
 
-        m.d.comb += self.charged.eq(Cat(p.connected & (steps > p.position) for p in self.paddles))
         return m

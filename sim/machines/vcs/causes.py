@@ -14,7 +14,7 @@ NAMES = {
     "MISSILE1": "missile 1",
 }
 SIGNALS = [
-    *("tia.winner", "tia.color_register", "tia.pf.h2", "tia.pf.scan"),
+    *("tia.winner", "tia.color_register", "tia.pf.h2", "tia.pf.selected"),
     *("tia.vdelp0", "tia.vdelp1", "tia.vdelbl"),
 ]
 
@@ -49,8 +49,8 @@ def investigate(pixel: PixelTrace, column: int) -> tuple[str, str | None]:
         pixel.who_wrote("Graphics", graphics, latched)
         pixel.who_wrote("Position, before any HMOVE", strobe, pixel.clock)
     elif winner == "PLAYFIELD":
-        name, bit = _PLAYFIELD_BITS[pixel.value("tia.pf.scan", latched).bit_length() - 1]
         sampled = pixel.latest(latched, **{"tia.pf.h2": 1}) or 0
+        name, bit = _PLAYFIELD_BITS[pixel.value("tia.pf.selected", sampled).bit_length() - 1]
         pixel.who_wrote(f"Graphics, bit {bit}", name, sampled)
     elif winner == "VBLANK":
         pixel.who_wrote("Blanking", "VBLANK", latched)

@@ -3,6 +3,7 @@
 from itertools import groupby
 
 import pytest
+from amaranth import Cat
 from amaranth.sim import Simulator
 
 from colorclock.hdl.tia.audio import Channel
@@ -53,18 +54,19 @@ def play(ticks, audc, audf=0):
     channel, levels = Channel(), []
 
     async def testbench(ctx):
-        for port, value in (channel.clock, 1), (channel.audv, 1), (channel.audf, audf):
-            ctx.set(port, value)
-        ctx.set(channel.audc.as_value(), audc)
-        await ctx.tick().repeat(200 * (audf + 1))
-        for _ in range(ticks):
-            levels.append(str((await ctx.tick().sample(channel.level))[-1]))
+        ctx.set(Cat(channel.audc, channel.audf, channel.audv), audc | audf << 4 | 1 << 9)
+        for _ in range(200 * (audf + 1) + ticks):
+            for phase in 0b01, 0b10:
+                ctx.set(Cat(channel.aphi1, channel.aphi2), phase)
+                await ctx.tick()
+                if phase == 0b01:
+                    levels.append(str(ctx.get(channel.level)))
 
     simulator = Simulator(channel)
     simulator.add_clock(1e-6)
     simulator.add_testbench(testbench)
     simulator.run()
-    return "".join(levels)
+    return "".join(levels[-ticks:])
 
 
 @pytest.mark.parametrize("audc", range(16))

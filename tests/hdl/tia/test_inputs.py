@@ -35,11 +35,10 @@ async def test_a_latch_keeps_a_press_until_it_is_turned_off(host):
 
 
 @on(Tia)
-async def test_a_button_that_was_already_down_is_latched_once_it_is_read(host):
-    host["trigger_n"] = 0b00
+async def test_a_button_that_was_already_down_is_latched_too(host):
+    host["trigger_n"] = 0b01
     await host.write(Register.VBLANK, 0x40)
-    assert await host.read(INPT5) == 0
-    await tap(host, 0b00)
+    await tap(host, 0b01)
     assert [await host.read(INPT4), await host.read(INPT5)] == [0x80, 0]
 
 

@@ -55,7 +55,7 @@ def test_the_order_of_the_playfield_bits():
             assert lit(row) == [4 * column + x for column in (n, right) for x in range(4)]
 
 
-@pytest.mark.parametrize(("cycle", "right"), [(48, 156), (49, 80)])
+@pytest.mark.parametrize(("cycle", "right"), [(47, 156), (48, 80)])
 def test_reflection_is_decided_at_the_centre(cycle, right):
     row = draw([*setup(PF0=0x10), {cycle: ("CTRLPF", 1)}])[1]
     assert lit(row) == [0, 1, 2, 3, *range(right, right + 4)]

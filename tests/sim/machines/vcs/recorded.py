@@ -18,6 +18,16 @@ def record(name):
     return json.loads((Path(__file__).with_name("records") / f"{name}.json").read_bytes())
 
 
+DIFFERENCES = record("differences")
+
+
+def corrected(name, case):
+    """The case, with our own digests where we follow the die and not Stella."""
+    ours = DIFFERENCES.get(name, {})
+    frames = [frame | ours.get(str(frame["stella_frame"]), {}) for frame in case["frames"]]
+    return case | {"frames": frames}
+
+
 def by_md5(folder):
     roms = (path for path in Path(folder).rglob("*") if path.suffix.lower() in (".bin", ".a26"))
     return {hashlib.md5(rom.read_bytes()).hexdigest(): rom for rom in roms}
@@ -49,11 +59,13 @@ def first_difference(case, rom):
 if __name__ == "__main__":
     logging.disable(logging.WARNING)
     name, folder = sys.argv[1:]
-    cases, roms, matched = record(name), by_md5(folder), 0
+    cases, roms, passed = record(name), by_md5(folder), set()
     for name, case in cases.items():
         rom = roms.get(case["md5"])
-        if fault := first_difference(case, rom) if rom else f"not in {folder}":
+        if fault := first_difference(corrected(name, case), rom) if rom else f"not in {folder}":
             print(f"{name}: {fault}", flush=True)
-        matched += fault is None
-    print(f"{matched} of {len(cases)} match Stella")
-    sys.exit(matched != len(cases))
+        else:
+            passed.add(name)
+    print(f"{len(passed - DIFFERENCES.keys())} of {len(cases)} match Stella")
+    print("These differ as the manual says:", *sorted(passed & DIFFERENCES.keys()))
+    sys.exit(len(passed) != len(cases))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.sim.machines.vcs.recorded import by_md5, first_difference, record
+from tests.sim.machines.vcs.recorded import DIFFERENCES, by_md5, corrected, first_difference, record
 
 GAMES = record("ale_games")
 QUICK = ("pong", "montezuma_revenge", "pitfall2")  # no banks, E0 and DPC
@@ -21,4 +21,8 @@ def roms():
     "name", [pytest.param(name, marks=() if name in QUICK else pytest.mark.slow) for name in GAMES]
 )
 def test_game(name, roms):
-    assert first_difference(GAMES[name], roms[GAMES[name]["md5"]]) is None
+    assert first_difference(corrected(name, GAMES[name]), roms[GAMES[name]["md5"]]) is None
+
+
+def test_which_games_differ_from_stella():
+    assert DIFFERENCES.keys() & GAMES.keys() == {"alien", "ice_hockey"}
