@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from colorclock.sim.loading import assembled
 from colorclock.sim.machines.xl.filesystem import DIRECTORY as DIRECTORY_SECTORS
 from colorclock.sim.machines.xl.filesystem import VTOC, VTOC2, Density, FileSystem
 from tests.roms.dos.rig import (
@@ -56,6 +57,12 @@ def test_a_file_comes_back_whole(dos, size, sectors):
     assert dos.load(b"D1:FILE.DAT") == dos.load(b"D8:FILE.DAT") == DATA[:size]
     assert dos.listing() == [f"  FILE    DAT {sectors:03}", f"{707 - sectors} FREE SECTORS"]
     assert contents(dos.written["d1.atr"]) == {"FILE.DAT": DATA[:size]}
+
+
+def test_no_dummy_read_can_reach_a_chip_or_a_cartridges_latch():
+    """An indexed access reads first in the page of its base address."""
+    pages = {code[2] for _, code in assembled.firmware("dos/dos.oph").origins if len(code) == 3}
+    assert pages & set(range(0xD0, 0xD7)) == {0xD1, 0xD6}
 
 
 def test_the_last_byte_has_status_3(dos):
