@@ -1,5 +1,6 @@
-"""Reading traces back, with pyvcd."""
+"""Reading traces back, with pyvcd and with Surfer's reader."""
 
+import pywellen
 from vcd.reader import TokenKind, tokenize
 
 CHANGES = (TokenKind.CHANGE_SCALAR, TokenKind.CHANGE_VECTOR, TokenKind.CHANGE_STRING)
@@ -25,6 +26,11 @@ def read_vcd(path):
                 by_code[token.data.id_code][time] = int(value) if value in ("0", "1") else value
     assert not scopes
     return by_name
+
+
+def read_as_surfer(path):
+    """The same, through pywellen. Unlike pyvcd, it takes a name that begins with `$`."""
+    return {var.full_name: dict(var.signal) for var in pywellen.Waveform(str(path)).all_vars()}
 
 
 def values(changes):

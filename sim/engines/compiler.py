@@ -8,7 +8,9 @@ import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from .. import cache, tools
 from ..errors import InputError
@@ -23,10 +25,7 @@ _ZIG_OPTIONS = ("-g0", "-nostdlib") if sys.platform == "linux" else ("-g0",)
 def find_compiler() -> list[str]:
     """The command that compiles C."""
     if chosen := os.environ.get("CC", "").strip():
-        try:
-            program, *options = shlex.split(chosen)
-        except ValueError:
-            program, options = chosen, []
+        program, *options = split_command(chosen)
         if not (path := shutil.which(program)):
             raise InputError(f"no C compiler: CC is {chosen!r}, which is not a program; unset CC")
         return [str(Path(path).absolute()), *options]
@@ -36,6 +35,20 @@ def find_compiler() -> list[str]:
         if path := shutil.which("zig", path=str(Path(package.origin).parent)):
             return [path, "cc", *_ZIG_OPTIONS]
     raise InputError(f"no C compiler found; {_CURE}")
+
+
+def split_command(text: str) -> list[str]:
+    """The words of a variable such as CC. On Windows a backslash is part of a path."""
+    if shutil.which(text):  # A bare path, which may have spaces in it.
+        return [text]
+    words = shlex.shlex(text, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if sys.platform == "win32":
+        words.escape = ""
+    try:
+        return list(words)
+    except ValueError:
+        return [text]
 
 
 def load_library(source: str, flags: Sequence[str]) -> ctypes.CDLL:
@@ -48,15 +61,17 @@ def load_library(source: str, flags: Sequence[str]) -> ctypes.CDLL:
         (folder / "model.c").write_text(source, encoding="utf-8")
         command = [*compiler, *flags, "-w", "-shared", "-fPIC", "-o", name, "model.c"]
         tools.check(command, folder, cure)
-        try:
-            ctypes.CDLL(str(folder / name))
-        except OSError as error:
-            raise InputError(f"{compiler[0]} made no library that loads here\n{cure}") from error
 
     key = cache.fingerprint([], source, tools.identity(compiler), *flags)
-    return ctypes.CDLL(str(cache.entry(f"c-{key}", build) / name))
+    entry = cache.entry(f"c-{key}", build)
+    try:  # Not before the entry has its name, as Windows cannot move a library that is loaded.
+        return ctypes.CDLL(str(entry / name))
+    except OSError as error:
+        shutil.rmtree(entry, ignore_errors=True)
+        raise InputError(f"{compiler[0]} made no library that loads here\n{cure}") from error
 
 
-def address_of(buffer: Any) -> int | None:
+def address_of(buffer: memoryview | NDArray | None) -> int | None:
     """Where a buffer starts, for passing to C. It must be writable and contiguous."""
-    return None if buffer is None else ctypes.addressof(ctypes.c_char.from_buffer(buffer))
+    view = buffer.data if isinstance(buffer, np.ndarray) else buffer
+    return None if view is None else ctypes.addressof(ctypes.c_char.from_buffer(view))

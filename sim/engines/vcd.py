@@ -18,6 +18,8 @@ from .notes import Columns, Notes, NoteWriter
 
 CLOCK_NAME = "clk"
 _CLOCK_CODE = "!"
+# `$` starts a keyword and `#` a time, and some readers take a digit for a part of the value.
+_CODE_LETTERS = re.sub(r"[$#\d]", "", "".join(map(chr, range(ord("!"), ord("~") + 1))))
 _TEXT = "string 1"
 _MAX_TIME_TEXT = 64  # Both of a clock's times and edges.
 
@@ -108,10 +110,8 @@ def _word(text: str) -> str:
 
 
 def _code(number: int) -> str:
-    """Printable characters, leaving out `$` and `#`, which start keywords and times."""
-    digits = '!"' + "".join(map(chr, range(ord("%"), ord("~") + 1)))
-    more, last = divmod(number, len(digits))
-    return (_code(more) if more else "") + digits[last]
+    more, last = divmod(number, len(_CODE_LETTERS))
+    return (_code(more) if more else "") + _CODE_LETTERS[last]
 
 
 def _kind(variable: Variable) -> str:

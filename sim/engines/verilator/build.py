@@ -3,13 +3,14 @@
 import logging
 import os
 import re
-import shlex
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
 from ... import cache, tools
 from ...errors import InputError
+from ..compiler import split_command
 
 log = logging.getLogger("colorclock")
 
@@ -28,16 +29,19 @@ _CURE = "install Verilator 5 and a C++ compiler, or use the native engine"
 
 def find_tools() -> tuple[str, list[str]]:
     """Verilator, and the command that compiles C++: `$CXX`, else `c++`."""
-    try:
-        program, *options = shlex.split(os.environ.get("CXX", "").strip() or "c++")
-    except ValueError:
-        program, options = os.environ["CXX"], []
+    program, *options = split_command(os.environ.get("CXX", "").strip() or "c++")
     paths = []
     for name in "verilator", program:
         if not (path := shutil.which(name)):
             raise InputError(f"there is no {name} on PATH; {_CURE}")
         paths.append(str(Path(path).absolute()))
     return paths[0], [paths[1], *options]
+
+
+def link_flags() -> list[str]:
+    """As in verilated.mk: macOS must be told that the runtime's weak symbols may stay undefined."""
+    weak = ["-Wl,-U,__Z15vl_time_stamp64v,-U,__Z13sc_time_stampv"]
+    return ["-shared", "-pthread", *(weak if sys.platform == "darwin" else [])]
 
 
 def build_library(name: str, design: bytes, harness: bytes) -> Path:
@@ -70,7 +74,7 @@ def build_library(name: str, design: bytes, harness: bytes) -> Path:
             cold = [file for file in sources if _RUNS_SELDOM.search(file)]
             compile_one_file(work, cold, "-O0", "-c", "-o", "cold.o")
             # Last, as the linker keeps the first copy of each inline function.
-            link = [str(runtime / "runtime.o"), "cold.o", "-shared", "-pthread"]
+            link = [str(runtime / "runtime.o"), "cold.o", *link_flags()]
             hot = [file for file in sources if file not in cold]
             compile_one_file(work, hot, *link, "-o", "../model.so")
 

@@ -1,5 +1,6 @@
-"""Traces, read back with pyvcd and with GTKWave's converter."""
+"""Traces, read back with pyvcd, with Surfer's reader and with GTKWave's converter."""
 
+import re
 import subprocess
 
 import pytest
@@ -9,7 +10,7 @@ from colorclock.sim.errors import InputError
 from tests.needs import program
 from tests.sim.engines.example import EXAMPLE
 from tests.sim.engines.random_design import RandomDesign
-from tests.waves import read_vcd
+from tests.waves import read_as_surfer, read_vcd
 
 
 def trace(path, design=EXAMPLE, engine="native", names=None, clocks=4):
@@ -45,6 +46,14 @@ def test_the_compiled_and_the_python_writer_give_the_same_text(tmp_path, design)
     native = trace(tmp_path / "native.vcd", design, "native", clocks=1100)
     reference = trace(tmp_path / "amaranth.vcd", design, "amaranth", clocks=1100)
     assert native.read_bytes() == reference.read_bytes()
+
+
+def test_pyvcd_and_surfer_read_the_same_and_no_code_has_a_digit(tmp_path):
+    path = trace(tmp_path / "t.vcd", Design("random", lambda: RandomDesign(0)), "amaranth")
+    codes = re.findall(r"^\$var \w+ \d+ (\S+)", path.read_text(), re.MULTILINE)
+    assert len(set(codes)) > 30  # In order of ASCII, the digits would be the 14th to the 23rd.
+    assert not re.search(r"\d", "".join(codes))
+    assert read_as_surfer(path) == read_vcd(path)
 
 
 def test_names_stay_text(tmp_path):
