@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
-from amaranth.hdl import ClockDomain
+from amaranth.hdl import ClockDomain, MemoryData, Signal
 from amaranth.lib import wiring
 
 from ..errors import InputError
 from .base import Design, MemoryInfo, SignalInfo
 from .layout import Layout, Probe, Slot, bytes_for
 from .naming import join_name, name_signals, ports_of
-from .private import ir, mem, nir
+from .private import field_positions, ir, mem, memory_of, nir, source_of
 
 Nets = tuple[int, ...]
 """A value in Amaranth's netlist. Nets 0 and 1 are the constants."""
@@ -44,12 +43,14 @@ class Circuit:
             fragment.add_domains(ClockDomain("sync", reset_less=True))
         self.clock = fragment.domains["sync"].clk
 
-        self.inputs: dict[str, Any] = {}
-        self.outputs: dict[str, Any] = {}
-        for name, member, signal in ports_of(component):
+        self.inputs: dict[str, Signal] = {}
+        self.outputs: dict[str, Signal] = {}
+        for name, flow, signal in ports_of(component):
             if len(signal):
-                (self.inputs if member.flow == wiring.In else self.outputs)[name] = signal
-        ports: list[tuple[Any, ...]] = [(None, self.clock, ir.PortDirection.Input)]
+                (self.inputs if flow == wiring.In else self.outputs)[name] = signal
+        ports: list[tuple[str | None, Signal, object]] = [
+            (None, self.clock, ir.PortDirection.Input)
+        ]
         ports += [(name, signal, ir.PortDirection.Input) for name, signal in self.inputs.items()]
         ports += [(name, signal, ir.PortDirection.Output) for name, signal in self.outputs.items()]
         self.prepared = fragment.prepare(ports)
@@ -58,10 +59,10 @@ class Circuit:
 
         self.storage = dict(self._find_storage())
         self.memories = dict(self._find_memories(design.root))
-        self.slot_signals: list[Any] = []
+        self.slot_signals: list[Signal] = []
         self.layout = self._lay_out(name_signals(self.prepared, self.netlist, design.root))
 
-    def nets(self, signal: Any) -> Nets:
+    def nets(self, signal: Signal) -> Nets:
         return tuple(self.netlist.signals[signal])
 
     def _check(self) -> None:
@@ -69,27 +70,26 @@ class Circuit:
         for cell in self.netlist.cells:
             if type(cell) in _CLOCKED:
                 if cell.clk != clock or cell.clk_edge != "pos":
-                    self._refuse("a clock other than the rising edge of `sync`", cell.src_loc)
+                    self._refuse("a clock other than the rising edge of `sync`", cell)
                 if getattr(cell, "arst", 0) != 0:
-                    self._refuse("an asynchronous reset", cell.src_loc)
+                    self._refuse("an asynchronous reset", cell)
             elif type(cell) not in _UNCLOCKED:
-                self._refuse(f"a cell of type {type(cell).__name__}", cell.src_loc)
+                self._refuse(f"a cell of type {type(cell).__name__}", cell)
             elif clock in cell.input_nets():
-                self._refuse("logic that reads the clock", cell.src_loc)
+                self._refuse("logic that reads the clock", cell)
             if type(cell) is nir.FlipFlop and clock in cell.data:
-                self._refuse("logic that reads the clock", cell.src_loc)
+                self._refuse("logic that reads the clock", cell)
         for name, most in ("sample", 32), ("stop", 1):
             if len(self.outputs.get(name, ())) > most:
-                self._refuse(f"a `{name}` of more than {most} bits", self.outputs[name].src_loc)
+                self._refuse(f"a `{name}` of more than {most} bits", self.outputs[name])
 
-    def _refuse(self, what: str, source: tuple[str, int] | None) -> None:
-        where = f" ({source[0]}:{source[1]})" if source else ""
+    def _refuse(self, what: str, source: object) -> None:
         raise InputError(
-            f"{self._design.name} has {what}{where}, which the engines cannot simulate; "
-            "remove it, or use amaranth.sim directly"
+            f"{self._design.name} has {what} ({source_of(source)}), which this engine cannot "
+            "run; remove it, or use `colorclock.sim.Simulator`"
         )
 
-    def _find_storage(self) -> Iterator[tuple[Nets, Any]]:
+    def _find_storage(self) -> Iterator[tuple[Nets, Signal]]:
         """A signal stores its nets if they come straight from one cell, and not by assignment."""
         drivers: dict[int, list[int]] = {}
         owners = {}
@@ -105,9 +105,9 @@ class Circuit:
                 if plain_port or isinstance(cell, nir.Top | nir.FlipFlop):
                     yield tuple(nets), owners[key]
 
-    def _find_memories(self, root: str) -> Iterator[tuple[str, tuple[int, Any]]]:
+    def _find_memories(self, root: str) -> Iterator[tuple[str, tuple[int, MemoryData]]]:
         data = {
-            info.name: fragment._data
+            info.name: memory_of(fragment)
             for fragment, info in self.prepared.fragments.items()
             if isinstance(fragment, mem.MemoryInstance)
         }
@@ -116,7 +116,7 @@ class Circuit:
                 path = (*self.netlist.modules[cell.module_idx].name, cell.name)
                 yield join_name(path[1:], root), (index, data[path])
 
-    def _lay_out(self, named: dict[str, Any]) -> Layout:
+    def _lay_out(self, named: dict[str, Signal]) -> Layout:
         slots: list[Slot] = []
         numbers: dict[Nets, int] = {}
         offset = 0
@@ -141,41 +141,18 @@ class Circuit:
         }
         return Layout(slots, signals, probes, memories)
 
-    def _fields(self, signal: Any) -> Iterator[tuple[tuple[str | int, ...], int, SignalInfo]]:
+    def _fields(self, signal: Signal) -> Iterator[tuple[tuple[str | int, ...], int, SignalInfo]]:
         """The signal, then the fields of its struct or array, each with its lowest bit."""
         fields = self.netlist.signal_fields[signal]
         states = fields[()].enum_variants or _decoded_states(signal)
         yield (), 0, SignalInfo(len(signal), signal.shape().signed, dict(states))
-        for path, shift, width in _field_positions(signal._format, ()):
+        for path, shift, width in field_positions(signal):
             if path in fields and width:
                 states = dict(fields[path].enum_variants or {})
                 yield path, shift, SignalInfo(width, fields[path].signed, states)
 
 
-def _field_positions(format: Any, path: tuple[Any, ...]) -> Iterator[tuple[Any, int, int]]:
-    members = getattr(format, "_fields", {})
-    for key, member in members.items() if isinstance(members, dict) else enumerate(members):
-        chunks = getattr(member, "_chunks", ())
-        values = [member._value] if hasattr(member, "_value") else [c[0] for c in chunks]
-        if len(values) == 1 and (shift := _lowest_bit(values[0])) is not None:
-            yield (*path, key), shift, len(values[0])
-            yield from _field_positions(member, (*path, key))
-
-
-def _lowest_bit(value: Any) -> int | None:
-    """Where a slice of slices starts in its signal."""
-    shift = 0
-    while not hasattr(value, "init"):
-        if hasattr(value, "start"):
-            shift, value = shift + value.start, value.value
-        elif getattr(value, "operator", None) in ("s", "u"):
-            (value,) = value.operands
-        else:
-            return None
-    return shift
-
-
-def _decoded_states(signal: Any) -> dict[int, str]:
+def _decoded_states(signal: Signal) -> dict[int, str]:
     """An FSM's state signal has a decoder, which gives `NAME/3` for 3."""
     states = {}
     if callable(signal.decoder) and len(signal) <= _MAX_DECODED_WIDTH:

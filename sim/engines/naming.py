@@ -5,27 +5,28 @@ Amaranth lists a signal in every module that touches it, and numbers the ones wh
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from amaranth.hdl import Signal, ValueCastable
 from amaranth.lib import wiring
 
-from .private import ast, ir
+from .private import Fragment, Netlist, Prepared, assigned_bits, ast, ir
 
 Path = tuple[str, ...]
 
 
-def ports_of(component: Any) -> Iterator[tuple[str, Any, Any]]:
-    """The name, member and signal of each port. Names are as in Verilog: `bus__addr`."""
+def ports_of(component: object) -> Iterator[tuple[str, wiring.Flow, Signal]]:
+    """The name, direction and signal of each port. Names are as in Verilog: `bus__addr`."""
     signature = getattr(component, "signature", None)
     if isinstance(signature, wiring.Signature):
-        for path, member, value in signature.flatten(component):
+        members: Iterable[tuple[tuple[str | int, ...], Any, object]] = signature.flatten(component)
+        for path, member, value in members:
             if (signal := _as_signal(value)) is not None:
-                yield "__".join(map(str, path)), member, signal
+                yield "__".join(map(str, path)), member.flow, signal
 
 
-def name_signals(prepared: Any, netlist: Any, root: str) -> dict[str, Any]:
+def name_signals(prepared: Prepared, netlist: Netlist, root: str) -> dict[str, Signal]:
     """Every named signal of a prepared design. The first of two to claim a name gets it."""
     modules = [fragment for fragment in prepared.fragments if type(fragment) is ir.Fragment]
     owned = {fragment: dict(_owned(fragment)) for fragment in modules}
@@ -40,13 +41,11 @@ def name_signals(prepared: Any, netlist: Any, root: str) -> dict[str, Any]:
         if signal is not None
     )
 
-    names: dict[str, Any] = {}
+    names: dict[str, Signal] = {}
     losers = []
     for fragment in modules:
         info = prepared.fragments[fragment]
-        driven = ast.SignalSet()
-        for statements in fragment.statements.values():
-            driven |= statements._lhs_signals()
+        driven = assigned_bits(list(fragment.statements.values()))
         others = [
             signal
             for signal in sorted(info.used_signals, key=lambda signal: signal not in driven)
@@ -76,7 +75,7 @@ def join_name(path: Path, root: str) -> str:
     return ".".join(parts[1:] if len(parts) > 1 and parts[0] == root else parts)
 
 
-def _owned(fragment: Any) -> Iterator[tuple[str, Any]]:
+def _owned(fragment: Fragment) -> Iterator[tuple[str, Signal]]:
     """The ports and other signal attributes of the objects that a module was elaborated from."""
     for origin in fragment.origins or ():
         ports = {name: signal for name, _, signal in ports_of(origin)}
@@ -87,7 +86,7 @@ def _owned(fragment: Any) -> Iterator[tuple[str, Any]]:
         yield from ports.items()
 
 
-def _as_signal(value: object) -> Any:
+def _as_signal(value: object) -> Signal | None:
     if isinstance(value, ValueCastable):
         value = value.as_value()
     return value if isinstance(value, Signal) else None

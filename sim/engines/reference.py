@@ -1,18 +1,20 @@
 """The `amaranth` engine: Amaranth's own simulator, which the others must agree with."""
 
-from typing import Any
-
 import numpy as np
+from amaranth.hdl import Signal
 from numpy.typing import NDArray
 
 from .base import Design
 from .circuit import Circuit
 from .layout import bytes_for
-from .private import pysim
+from .private import SignalState, pysim
 from .rows import RowEngine
 
+_Saved = tuple[list[int], list[list[int]]]
+"""The signals, and the rows of each memory."""
 
-class ReferenceEngine(RowEngine):
+
+class ReferenceEngine(RowEngine[_Saved]):
     """Drives the core of `amaranth.sim` directly, as its coroutines cannot be paused and saved."""
 
     compiled = False
@@ -23,7 +25,7 @@ class ReferenceEngine(RowEngine):
         self._simulator = pysim.PySimEngine(circuit.prepared)
         state = self._simulator.state
 
-        def wire(signal: Any) -> Any:
+        def wire(signal: Signal | None) -> SignalState:
             return None if signal is None else state.slots[state.get_signal(signal)]
 
         self._clock = wire(circuit.clock)
@@ -78,11 +80,11 @@ class ReferenceEngine(RowEngine):
                 return -(index + 1)
         return len(rows)
 
-    def _save(self) -> Any:
+    def _save(self) -> _Saved:
         wires = [wire.curr for wire in self._all_wires]
         return wires, [list(array.data) for array in self._arrays.values()]
 
-    def _restore(self, state: Any) -> None:
+    def _restore(self, state: _Saved) -> None:
         # What was saved had settled, so nothing needs waking.
         for wire, value in zip(self._all_wires, state[0], strict=True):
             wire.curr = wire.next = value
@@ -90,5 +92,5 @@ class ReferenceEngine(RowEngine):
             array.data = list(rows)
 
 
-def _unsigned(wire: Any) -> int:
+def _unsigned(wire: SignalState) -> int:
     return int(wire.curr) & (1 << len(wire.signal)) - 1

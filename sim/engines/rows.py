@@ -7,7 +7,7 @@ import operator
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,6 +19,7 @@ from .notes import Notes
 from .vcd import VcdWriter
 
 T = TypeVar("T")
+Saved = TypeVar("Saved")
 
 _BATCH_BYTES = 1 << 18  # Rows are made and used a batch at a time, while in the CPU's cache.
 
@@ -27,11 +28,11 @@ class _Snapshot(NamedTuple):
     kind: type
     layout: Layout
     clock: int
-    state: Any
+    state: object
 
 
-class RowEngine(Engine):
-    """An engine that shows its signals as the rows of a `Layout`."""
+class RowEngine(Engine, Generic[Saved]):
+    """An engine that shows its signals as the rows of a `Layout`. Its state is a `Saved`."""
 
     compiled = True
     """Whether traces may be formatted by compiled code."""
@@ -67,10 +68,10 @@ class RowEngine(Engine):
         """Like `_run`, with a row filled for each clock. The count is negated if `stop` rose."""
 
     @abstractmethod
-    def _save(self) -> Any: ...
+    def _save(self) -> Saved: ...
 
     @abstractmethod
-    def _restore(self, state: Any) -> None: ...
+    def _restore(self, state: Saved) -> None: ...
 
     def get(self, name: str) -> int:
         info = _look_up(self.signals, name, "signal")
@@ -157,7 +158,7 @@ class RowEngine(Engine):
             raise InputError("the snapshot is of another design or engine; take one on this one")
         if self._trace is not None and snapshot.clock < self.clock:
             raise InputError("a trace cannot go back in time; end it before restoring")
-        self._restore(snapshot.state)
+        self._restore(cast(Saved, snapshot.state))
         self.clock = snapshot.clock
 
     def take_over(self, other: Engine) -> None:

@@ -7,7 +7,6 @@ import ctypes
 import functools
 import json
 from ctypes import c_int64, c_void_p
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +20,7 @@ from ..rows import RowEngine
 _FLAGS = ("-O1",)  # -O2 takes three times as long, for a few per cent.
 
 
-class NativeEngine(RowEngine):
+class NativeEngine(RowEngine[bytes]):
     def __init__(self, design: Design) -> None:
         files = generated_files("native", design, _generate)
         super().__init__(design.name, Layout.loads(files["layout.json"]))
@@ -44,7 +43,7 @@ class NativeEngine(RowEngine):
         self._ports_fresh = self._row_fresh = False
 
     @functools.cached_property
-    def _observe(self) -> Any:
+    def _observe(self) -> "ctypes._NamedFuncPointer":
         """Fills a whole row. It is compiled apart from the model, and only if it is needed."""
         observe = load_library(self._observer_source, _FLAGS).observe
         observe.argtypes = [c_void_p] * 3

@@ -1,9 +1,7 @@
 """Gathers what the passes make into the files of a model."""
 
 import json
-import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from ..base import Hints
@@ -12,16 +10,15 @@ from .emit import Emitter
 from .graph import Graph, Node, Register, ones
 from .lower import Lowering
 from .profile import Profile
+from .recursion import deep_recursion
 from .step import compile_step
 from .wide import word_widths
 from .writes import Write
 
-_RECURSION_LIMIT = 100_000  # The passes recurse along the longest path through the logic.
-
 
 def generate(circuit: Circuit, hints: Hints) -> dict[str, bytes]:
     """A model's files, by name."""
-    with _deep_recursion():
+    with deep_recursion():
         return _Generator(circuit, hints).files()
 
 
@@ -93,13 +90,3 @@ class _Generator:
             for n, width in enumerate(word_widths(slot.width)):
                 name = f"*(uint{8 * min(slot.size, 8)}_t *)(row + {slot.offset + 8 * n})"
                 yield Write(Register(name, width), ones(width), words[n])
-
-
-@contextmanager
-def _deep_recursion() -> Iterator[None]:
-    before = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(before, _RECURSION_LIMIT))
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(before)

@@ -6,7 +6,7 @@ own, only a mask of the bits that can be 1, so that zero extension costs nothing
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import reduce
@@ -66,7 +66,7 @@ class Node:
 
     op: Op
     args: tuple[Node, ...]
-    param: Any
+    param: Any  # Its type follows from `op`.
     mask: int
     index: int
 
@@ -117,10 +117,10 @@ ARITHMETIC: dict[Op, Callable[[int, int], int]] = {
 
 class Graph:
     def __init__(self) -> None:
-        self._nodes: dict[tuple[Op, tuple[Node, ...], Any], Node] = {}
+        self._nodes: dict[tuple[Op, tuple[Node, ...], Hashable], Node] = {}
         self.zero, self.one = self.const(0), self.const(1)
 
-    def _node(self, op: Op, args: tuple[Node, ...], param: Any, mask: int) -> Node:
+    def _node(self, op: Op, args: tuple[Node, ...], param: Hashable, mask: int) -> Node:
         if not mask and op is not Op.CONST:
             return self.zero
         key = op, args, param

@@ -8,10 +8,8 @@ moves between them.
 import ctypes
 import json
 import weakref
-from collections.abc import Sequence
 from ctypes import c_char_p, c_int64, c_size_t, c_void_p
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +21,7 @@ from ..layout import Layout, bytes_for
 from ..rows import RowEngine
 from .build import build_library
 
-Variable = Sequence[Any]
+Variable = tuple[str, str, int, int]
 """A scope, a name, a width and a depth."""
 
 _PLAIN, _PROBED = "plain.v", "probed.v"
@@ -52,11 +50,11 @@ class _Model:
             assert address, f"Verilator has lost {scope}.{name}"
             size = bytes_for(width) if width <= 64 else -(-width // 32) * 4
             memory = (ctypes.c_uint8 * (size * depth)).from_address(address)
-            self._views[scope, name] = np.frombuffer(memory, np.uint8).reshape(depth, size)
+            self._views[scope, name] = np.ctypeslib.as_array(memory).reshape(depth, size)
         return self._views[scope, name]
 
 
-class VerilatorEngine(RowEngine):
+class VerilatorEngine(RowEngine[list[NDArray[np.uint8]]]):
     def __init__(self, design: Design) -> None:
         self._files = generated_files("verilog", design, _export)
         super().__init__(design.name, Layout.loads(self._files["layout.json"]))

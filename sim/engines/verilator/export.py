@@ -7,14 +7,15 @@ active, so that a clock costs Verilator one evaluation rather than two.
 
 import json
 import re
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from amaranth.back import verilog
+from amaranth.hdl import Signal
 
 from ..circuit import Circuit
 from ..layout import bytes_for
-from ..private import ir
+from ..private import Prepared, ir
 
 _PUBLIC = "/*verilator public_flat_rd*/"
 _HARNESS = "harness"
@@ -84,7 +85,7 @@ def export(circuit: Circuit) -> dict[str, bytes]:
 class _Source:
     """The Verilog text, and its `state`: every register and memory."""
 
-    def __init__(self, design: Any, circuit: Circuit) -> None:
+    def __init__(self, design: Prepared, circuit: Circuit) -> None:
         self._circuit = circuit
         self._names = {info.name: info.signal_names for info in design.fragments.values()}
         # More ports can change the numbers that keep the names of submodules unique.
@@ -96,7 +97,7 @@ class _Source:
         self._variables: dict[tuple[tuple[str, ...], str], Variable] = {}
         self.state: list[Variable] = []
         self.initial: list[tuple[Variable, int]] = []
-        convert: Any = verilog.convert_fragment
+        convert: Callable[..., tuple[str, object]] = verilog.convert_fragment
         text, _ = convert(design, emit_src=False, strip_internal_attrs=True)
         text = _ESCAPED.sub(_unescape, text)
         text = _EDGE.sub(r"always @(posedge \1 or negedge \1)", text)
@@ -139,7 +140,7 @@ class _Source:
         netlist = self._circuit.netlist
         return tuple(netlist.modules[netlist.cells[cell].module_idx].name)
 
-    def register(self, signal: Any) -> Variable:
+    def register(self, signal: Signal) -> Variable:
         """Whichever of a register's names the Verilog declared it under."""
         path = self._renamed[self._module_of(self._circuit.nets(signal)[0] >> 16)]
         nets = self._circuit.nets(signal)
@@ -163,7 +164,7 @@ def _plain(name: str) -> str:
     return re.sub(r"\W|^\d", lambda match: f"_x{ord(match[0]):x}x", name, flags=re.ASCII)
 
 
-def _harness(circuit: Circuit, probes: dict[str, Any]) -> str:
+def _harness(circuit: Circuit, probes: dict[str, Signal]) -> str:
     """The inputs are variables, as Verilator would work through what ports drive on every clock."""
     lines = [f"module {_HARNESS}(input clk, output [31:0] sample, output stop);"]
     clock_name, *_ = circuit.prepared.ports[0]
