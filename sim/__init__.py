@@ -7,16 +7,18 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from .engines.simulator import Simulator
     from .errors import InputError, TimeLimitError
     from .harness.harness import Snapshot
     from .testbench.boot import boot
     from .testbench.frame import Frame
     from .testbench.machine import Machine
 
-__all__ = ["Frame", "InputError", "Machine", "Snapshot", "TimeLimitError", "boot"]
+__all__ = ["Frame", "InputError", "Machine", "Simulator", "Snapshot", "TimeLimitError", "boot"]
 
 # Each is imported on first use, so that the engines can be used without loading the Ataris.
 _MODULES = {
+    "Simulator": ".engines.simulator",
     "InputError": ".errors",
     "TimeLimitError": ".errors",
     "Snapshot": ".harness.harness",

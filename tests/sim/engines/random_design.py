@@ -170,6 +170,9 @@ class RandomDesign(wiring.Component):
                     with m.If(self.test()):
                         m.next = self.random.choice(names)
 
+    def finish_part(self, top, m, registers):
+        return m
+
     def elaborate(self, platform):
         top = Module()
         phase = Signal(2)
@@ -180,7 +183,7 @@ class RandomDesign(wiring.Component):
         self.tests = [phase == 2, phase[0], self.in0[0]]
         self.selector = self.few_bits(4)
         for number, own in enumerate(registers):
-            top.submodules[f"part{number}"] = m = Module()
+            m = Module()
             for count in range(3):
                 wires = [self.signal(f"wire{count}{letter}") for letter in "ab"]
                 self.statements(m, "comb", wires, 2)
@@ -191,6 +194,7 @@ class RandomDesign(wiring.Component):
             with m.If(self.test()):
                 self.statements(m, "sync", own[2:], 2)
             self.add_fsm(m, own[1:4])
+            top.submodules[f"part{number}"] = self.finish_part(top, m, own)
         top.d.comb += self.sample.eq(self.expression())
         top.d.comb += self.stop.eq(self.expression(1)[:3] == 5)
         return top
