@@ -29,7 +29,7 @@ NAME = re.compile(r"([A-Z0-9_@]{1,8})(?:\.([A-Z0-9_@]{0,3}))?")
 NO_BOOT = bytes([0, 1, 0x00, 0x04, 0xC0, 0xE4, 0x18, 0x60])
 
 _DOS_2 = 2
-_UPPER = 720  # DOS 2.5 alone reaches the sectors after this one
+_UPPER = 720  # DOS 2.5 alone reaches the sectors from this one, which it seldom uses
 _COUNTS = struct.Struct("<BHH")
 _ENTRY = struct.Struct("<BHH8s3s")
 _BITMAP, _UPPER_BITMAP, _UPPER_FREE = slice(10, 100), slice(84, 122), slice(122, 124)
@@ -140,7 +140,7 @@ class FileSystem:
             self._write(sector, 0, part.ljust(size, b"\0") + tail)
         self._write_free(set(free[count:]))
 
-        flags = _Flag.DOS_2 | (_Flag.WRITING if chain[-1] > _UPPER else _Flag.IN_USE)
+        flags = _Flag.DOS_2 | (_Flag.WRITING if chain[-1] >= _UPPER else _Flag.IN_USE)
         stem, extension = parts[1].ljust(8).encode(), (parts[2] or "").ljust(3).encode()
         self._write(*_place(number), _ENTRY.pack(flags, count, chain[0], stem, extension))
 

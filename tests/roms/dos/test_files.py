@@ -122,7 +122,7 @@ def test_every_channel_can_write_at_once(dos):
     [
         (b"D:*.*", "GAME.BAS GAME2.BAS GAME.LST NOTES"),
         (b"D:", "GAME.BAS GAME2.BAS GAME.LST NOTES"),
-        (b"D:*.BAS", "GAME.BAS GAME2.BAS"),
+        (b"D:*.bas", "GAME.BAS GAME2.BAS"),
         (b"D:GAME.*", "GAME.BAS GAME.LST"),
         (b"D:G?ME?.B*", "GAME.BAS GAME2.BAS"),
         (b"D:*", "NOTES"),
@@ -166,7 +166,7 @@ def test_a_command_leaves_its_channels_open_file_alone(dos):
         (b"D:MISSING", APPEND, 170),
         (b"D:MISSING", UPDATE, 170),
         (b"D:", READ, 165),
-        (b"D:lower", WRITE, 165),
+        (b"D:-A", WRITE, 165),
         (b"D:NEW*", WRITE, 165),
         (b"DA", WRITE, 160),
         (b"D9:A", WRITE, 160),
