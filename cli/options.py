@@ -8,8 +8,9 @@ import click
 
 from colorclock.hdl.xl.fitting import RAM_SIZES
 from colorclock.sim.debug import viewer
-from colorclock.sim.errors import InputError
+from colorclock.sim.errors import InputError, about
 from colorclock.sim.harness import script
+from colorclock.sim.harness.power_on import FIXED, parse_seed
 from colorclock.sim.loading import programs
 from colorclock.sim.loading.programs import Options
 from colorclock.sim.machines.registry import MACHINES, spec_for
@@ -73,7 +74,14 @@ simulation = group(
     ),
     click.option("--fast-sio", is_flag=True, default=None, help="800XL: high-speed drives."),
     click.option(
-        "--symbols", type=PATH, metavar="FILE", multiple=True, help="From dasm, ld65 or MADS."
+        "--symbols",
+        type=PATH,
+        metavar="FILE",
+        multiple=True,
+        help="A listing or symbols, from dasm, ld65 or MADS.",
+    ),
+    click.option(
+        "--power-on", metavar="fixed|random[:SEED]", help="Of what hardware leaves undefined."
     ),
     click.option(
         "--engine",
@@ -129,6 +137,8 @@ def setup(given: dict[str, Any]) -> Options:
     if basic := chosen.get("basic"):
         is_name = basic.lower() in ("atari", "turbo", "off")
         chosen["basic"] = basic.lower() if is_name else Path(basic)
+    with about("--power-on"):
+        chosen["seed"] = parse_seed(chosen.pop("power_on", FIXED))
     return Options(**chosen)
 
 
@@ -142,4 +152,6 @@ def boot(
         planned.schedule(spec.controls)
     out = out or Path("vcd", found.name)
     folder.check_can_be_made(out)
+    if chosen.seed is not None:
+        print(f"power-on: random:{chosen.seed}")
     return power_on(spec, found, chosen), out

@@ -7,7 +7,8 @@ from typing import Any
 
 import click
 
-from colorclock.sim.debug import viewer
+from colorclock.sim.debug import triggers, viewer
+from colorclock.sim.debug.findings import Findings
 from colorclock.sim.errors import InputError
 from colorclock.sim.games import testbench_for
 from colorclock.sim.harness.when import MAX_CYCLES, MAX_FRAMES, Span, parse_span
@@ -45,13 +46,15 @@ def _spans(text: str) -> list[Span]:
 )
 @click.option("--no-vcd", is_flag=True, help="Write no trace.")
 @click.option("--signals", metavar="GLOB,...", multiple=True, help="Trace only these, as in tia.*")
-@click.option("--trigger", metavar="EVENT", help="Trace around pc:LABEL, write:PLACE or beam:L,C.")
+@click.option("--trigger", metavar="EVENT", help=f"Trace around {triggers.FORMS}.")
+@click.option("--nth", type=click.IntRange(1, MAX_CYCLES), metavar="N", help="Time that it fires.")
 @click.option("--before", type=_CYCLES, metavar="CYCLES", help="Of a trigger. [default: 200]")
 @click.option("--after", type=_CYCLES, metavar="CYCLES", help="Of a trigger. [default: 100]")
 @click.option("--fst", is_flag=True, help="Write the trace as FST.")
 @options.view
 @click.option("--beam-map", is_flag=True, help="Draw each dumped frame's writes and stalls.")
 @click.option("--log", is_flag=True, help="List each dumped frame's instructions.")
+@click.option("--profile", is_flag=True, help="Count the cycles by routine, and the spare ones.")
 @click.option("--apng", type=_FRAMES, help="Film these frames as animation.png.")
 @click.option("--gif", type=_FRAMES, help="Film these frames as animation.gif.")
 @options.simulation
@@ -66,7 +69,7 @@ def command(program: str, out: Path | None, view: bool, **given: Any) -> int:
     plan = _take_plan(given)
     target, out = options.boot(program, given, out, plan.script)
     run = Run(target, plan, out)
-    status = 0
+    findings, status = Findings(target), 0
     try:
         with progress.following(target.harness, run.expected_frames):
             run.execute(print, testbench_for(target.program))
@@ -78,8 +81,8 @@ def command(program: str, out: Path | None, view: bool, **given: Any) -> int:
         status = 1
     frames, name = target.harness.frames, target.spec.name
     print(f"{frames} frames on the {name}; {_summary(run)} in {run.folder.path}")
-    for advice in target.harness.driver.advice():
-        print(advice)
+    for remark in *findings.report(), *target.harness.driver.advice():
+        print(remark)
     if view and run.tracer and run.tracer.file in run.folder.written:
         viewer.show(run.tracer.path)
     return status
@@ -89,12 +92,12 @@ def _take_plan(given: dict[str, Any]) -> Plan:
     """Remove from the options all but those that set the machine up."""
     take = given.pop
     no_vcd = take("no_vcd")
-    for option in "vcd", "trigger", "fst":
+    for option in "vcd", "fst":
         if no_vcd and given[option]:
             raise InputError(f"--{option} and --no-vcd contradict each other; give one")
-    event, before, after = take("trigger"), take("before"), take("after")
-    if event is None and (before, after) != (None, None):
-        raise InputError("--before and --after count from a trigger; give --trigger too")
+    event, before, after, nth = take("trigger"), take("before"), take("after"), take("nth")
+    if event is None and (before, after, nth) != (None, None, None):
+        raise InputError("--before, --after and --nth count from a trigger; give --trigger too")
     cycles = 200 if before is None else before, 100 if after is None else after
     patterns = [pattern.strip() for group in take("signals") for pattern in group.split(",")]
     animations = {"animation.png": take("apng"), "animation.gif": take("gif")}
@@ -104,10 +107,11 @@ def _take_plan(given: dict[str, Any]) -> Plan:
         script=options.take_script(given),
         vcd=take("vcd") or not no_vcd,
         signals=tuple(filter(None, patterns)) if patterns else None,
-        trigger=None if event is None else Trigger(event, *cycles),
+        trigger=None if event is None else Trigger(event, *cycles, nth or 1),
         fst=take("fst"),
         beam_maps=take("beam_map"),
         logs=take("log"),
+        profile=take("profile"),
         animations={name: span for name, span in animations.items() if span},
     )
 

@@ -7,9 +7,7 @@ import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 _DRIVER = Path(__file__).with_name("run_ophis.py")
 
@@ -18,12 +16,9 @@ class AssemblyError(Exception):
     """The source is wrong. The message is the assembler's."""
 
 
-class Origin(NamedTuple):
-    """Where an instruction was written: `loop+3`, `threes/moves.oph:12`, and its operand's name."""
-
-    label: str
-    source: str
-    operand: str
+Listed = tuple[int, int, str, str, str, str]
+"""An address and its offset in the image; then an instruction's bytes in hexadecimal, or else a
+label; then the instruction's `threes/moves.oph:12`, and the name of its operand."""
 
 
 @dataclass(frozen=True)
@@ -32,28 +27,21 @@ class Image:
 
     Attributes:
         labels: The value of each global label and alias, by its name in lower case.
+        folder: What the listing's files are relative to, unless it is this package.
     """
 
     data: bytes
     labels: Mapping[str, int] = field(default_factory=dict)
-    _instructions: Sequence[tuple[int, str, str, str, str]] = field(default=(), repr=False)
-
-    @cached_property
-    def origins(self) -> Mapping[tuple[int, bytes], Origin]:
-        """By an instruction's address and bytes, since banks share their addresses."""
-        return {
-            (address, bytes.fromhex(code)): Origin(label, source, operand)
-            for address, code, label, source, operand in self._instructions
-        }
+    listing: Sequence[Listed] = field(default=(), repr=False)
+    folder: str = ""
 
     def dumps(self) -> bytes:
-        fields = {"data": self.data.hex(), "labels": self.labels}
-        return json.dumps({**fields, "instructions": self._instructions}).encode()
+        return json.dumps({**vars(self), "data": self.data.hex()}).encode()
 
     @staticmethod
     def loads(text: bytes) -> Image:
         fields = json.loads(text)
-        return Image(bytes.fromhex(fields["data"]), fields["labels"], fields["instructions"])
+        return Image(**{**fields, "data": bytes.fromhex(fields["data"])})
 
 
 def assemble(source: Path) -> Image:

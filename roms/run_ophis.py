@@ -13,36 +13,31 @@ from typing import Any
 from Ophis import IR, Main, Passes  # type: ignore[import-untyped]
 
 SOURCE = Path(sys.argv[1]).resolve()
-result: dict[str, Any] = {"labels": {}, "instructions": []}
+FOLDER = SOURCE.parent.parent
+result: dict[str, Any] = {
+    "labels": {},
+    "listing": [],
+    "folder": "" if FOLDER == Path(__file__).resolve().parent else str(FOLDER),
+}
 
 
 class RecordingAssembler(Passes.Assembler):  # type: ignore[misc]
     """Ophis's last pass, which also notes what a debugger needs."""
 
-    place = ("", 0)  # the last label, and its address
-
     def assemble(self, node: Any, mode: int, env: Any) -> None:
         address, start = env.getPC(), len(self.output)
         super().assemble(node, mode, env)
-        label, offset = self.place[0], address - self.place[1]
         # An instruction from a macro is at "caller:line->macro:line".
         file, _, line = node.ppt.split("->")[0].rpartition(":")
-        result["instructions"].append(
-            [
-                address,
-                bytes(self.output[start:]).hex(),
-                "" if offset < 0 or not label else f"{label}+{offset}" if offset else label,
-                f"{os.path.relpath(file, SOURCE.parent.parent)}:{line}",
-                spelling(node.data[1]),
-            ]
-        )
+        code, source = bytes(self.output[start:]).hex(), f"{os.path.relpath(file, FOLDER)}:{line}"
+        result["listing"].append([address, start, code, "", source, spelling(node.data[1])])
 
     def visitLabel(self, node: Any, env: Any) -> None:
         name, value = node.data
         if name[0] not in "_*":
             result["labels"][name] = value.value(env)
             if isinstance(value, IR.PCExpr) and self.writeOK:
-                self.place = name, value.value(env)
+                result["listing"].append([value.value(env), len(self.output), "", name, "", ""])
 
     def postPass(self) -> None:
         result["data"] = bytes(self.output).hex()

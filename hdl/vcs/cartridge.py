@@ -74,6 +74,10 @@ class Cartridge(wiring.Component):
         data: The data bus, whoever drives it.
         rdy: The CPU's; while it is low, a read is not a new access.
         drive: The cartridge is driving `bus.r_data`.
+
+    Attributes:
+        fetching, rom_addr: The ROM is read at that address, in the second step of a cycle.
+        answer, answer_addr: What answers in the third, and where in the RAM.
     """
 
     bus: In(Bus(13))
@@ -89,6 +93,10 @@ class Cartridge(wiring.Component):
             raise ValueError(f"a cartridge holds 1 to {MAX_ROM_BYTES} bytes, not {len(rom)}")
         self._rom = rom
         self._schemes = {scheme} if isinstance(scheme, Scheme) else scheme or set(Scheme)
+        self.fetching = Signal()
+        self.rom_addr = Signal(range(MAX_ROM_BYTES))
+        self.answer = Signal(Target)
+        self.answer_addr = Signal(range(mappers.TigervisionRam.ram_bytes))
         super().__init__()
 
     def elaborate(self, platform: object) -> Module:
@@ -105,7 +113,7 @@ class Cartridge(wiring.Component):
         target = Signal(Target)
         ram_addr = Signal(range(max(ram_bytes, 2)))
         stalled = self.bus.rw & ~self.rdy
-        slot = Slot(self.bus.addr, self.data, self.bus.rw, stalled, target, rom_read.addr, ram_addr)
+        slot = Slot(self.bus.addr, self.data, self.bus.rw, stalled, target, self.rom_addr, ram_addr)
 
         def each_mapper(step: Callable[[Mapper], None]) -> None:
             with m.Switch(self.scheme if len(built) > 1 else next(iter(built))):
@@ -114,11 +122,9 @@ class Cartridge(wiring.Component):
                         step(mapper)
 
         switching = Signal(init=1)
-        fetching = Signal()
-        answer = Signal(Target)
-        answer_addr = Signal.like(ram_addr)
+        fetching, answer, answer_addr = self.fetching, self.answer, self.answer_addr
         m.d.sync += [switching.eq(self.bus.phi2), fetching.eq(switching & selected)]
-        m.d.comb += rom_read.en.eq(fetching)
+        m.d.comb += [rom_read.en.eq(fetching), rom_read.addr.eq(self.rom_addr)]
 
         with m.If(switching):
             each_mapper(lambda mapper: mapper.switch(m, slot))

@@ -42,6 +42,9 @@ class Cartridge(wiring.Component):
         scheme, block_mask: Straps. The mask is the number of 4K blocks in the ROM, less one.
             Tied to constants, they leave synthesis only that scheme's logic.
         rd4, rd5: High while the cartridge claims $8000, and $A000.
+
+    Attributes:
+        rom_addr: The byte of the ROM that the bus's address selects.
     """
 
     bus: In(Bus(14))
@@ -53,6 +56,7 @@ class Cartridge(wiring.Component):
 
     def __init__(self, image: bytes | None = None) -> None:
         self._image = image
+        self.rom_addr = Signal(range(CARTRIDGE_LIMIT))
         super().__init__()
 
     def elaborate(self, platform: object) -> Module:
@@ -127,7 +131,8 @@ class Cartridge(wiring.Component):
 
         m.d.comb += [
             port.en.eq(~bus.phi2 & (self.scheme != Scheme.NONE)),
-            port.addr.eq(Cat(bus.addr[:12], block & self.block_mask)),
+            self.rom_addr.eq(Cat(bus.addr[:12], block & self.block_mask)),
+            port.addr.eq(self.rom_addr),
             bus.r_data.eq(Mux(undriven, 0xFF, port.data)),
         ]
         return m

@@ -66,7 +66,8 @@ class Atari800XL(wiring.Component):
             Straps, for a simulator to set from `Fitting.straps`. A fitted machine ignores them.
 
     Attributes:
-        cpu, antic, banking: The two bus masters and the bank logic, for a testbench to watch.
+        cpu, antic: The two bus masters, for a testbench to watch.
+        mmu, banking, cart: What decides which byte answers them.
     """
 
     joy0: In(Joystick)
@@ -102,8 +103,8 @@ class Atari800XL(wiring.Component):
         self._pokey2 = Pokey() if not fitting or fitting.stereo else None
         self._pia = Pia()
         self.banking = Banking()
-        self._mmu = Mmu()
-        self._cart = Cartridge(fitting.cartridge if fitting else None)
+        self.mmu = Mmu()
+        self.cart = Cartridge(fitting.cartridge if fitting else None)
         self._romdisk = romdisk.RomDisk(fitting.romdisk if fitting else None)
         self._ramdisk = None if fitting else RamDisk()
         if fitting and fitting.dos:
@@ -118,15 +119,15 @@ class Atari800XL(wiring.Component):
         m.submodules.pokey = self._pokey
         m.submodules.pia = self._pia
         m.submodules.banking = self.banking
-        m.submodules.mmu = self._mmu
-        m.submodules.cart = self._cart
+        m.submodules.mmu = self.mmu
+        m.submodules.cart = self.cart
         m.submodules.romdisk = self._romdisk
 
         self._wire_masters(m)
         reads = self._add_memories(m) | self._wire_devices(m)
         reads[Device.POKEY] = self._wire_pokeys(m)
         reads[Device.PARALLEL_BUS] = self._wire_parallel_bus(m)
-        read_registers(m, self._mmu.device, self._bus.r_data, reads, PULLED_UP)
+        read_registers(m, self.mmu.device, self._bus.r_data, reads, PULLED_UP)
         self._wire_controls(m)
         self._wire_sockets(m)
         return m
@@ -174,7 +175,7 @@ class Atari800XL(wiring.Component):
             read = memory.read_port()
             m.d.comb += [
                 read.addr.eq(addr),
-                read.en.eq(~bus.phi2 & (self._mmu.window if banked else 1)),
+                read.en.eq(~bus.phi2 & (self.mmu.window if banked else 1)),
             ]
             reads[device] = read.data
             if rom is None:
@@ -182,7 +183,7 @@ class Atari800XL(wiring.Component):
                 m.d.comb += [
                     write.addr.eq(addr),
                     write.data.eq(bus.w_data),
-                    write.en.eq(bus.phi2 & ~bus.rw & (self._mmu.device == device)),
+                    write.en.eq(bus.phi2 & ~bus.rw & (self.mmu.device == device)),
                 ]
 
         add("ram", Device.RAM, ram_size)
@@ -195,7 +196,7 @@ class Atari800XL(wiring.Component):
 
     def _wire_devices(self, m: Module) -> dict[Device, Value]:
         """The MMU, and the devices that it selects alone. Returns what each reads."""
-        bus, mmu, antic, banking, cart = self._bus, self._mmu, self.antic, self.banking, self._cart
+        bus, mmu, antic, banking, cart = self._bus, self.mmu, self.antic, self.banking, self.cart
         chips: dict[Device, Gtia | Pia | Antic] = {
             Device.GTIA: self._gtia,
             Device.PIA: self._pia,
@@ -228,7 +229,7 @@ class Atari800XL(wiring.Component):
     def _wire_pokeys(self, m: Module) -> Value:
         """A4 chooses the second, which has only its sound connected. Returns what they read."""
         bus, left, right = self._bus, self._pokey, self._pokey2
-        selected, stereo = self._mmu.device == Device.POKEY, self._strap("stereo")
+        selected, stereo = self.mmu.device == Device.POKEY, self._strap("stereo")
         second = stereo & bus.addr[4]
         speaker = Mux(self._gtia.pull[3], 0, SPEAKER_LEVEL)
 
@@ -252,7 +253,7 @@ class Atari800XL(wiring.Component):
 
     def _wire_parallel_bus(self, m: Module) -> Value:
         """Returns what it reads. While the RAM disk is mapped, it comes before the ROM disk."""
-        bus, mmu, rom, ram = self._bus, self._mmu, self._romdisk, self._ramdisk
+        bus, mmu, rom, ram = self._bus, self.mmu, self._romdisk, self._ramdisk
 
         for device in (rom, ram) if ram else (rom,):
             m.d.comb += [
@@ -285,7 +286,7 @@ class Atari800XL(wiring.Component):
 
         m.d.comb += [
             self._pia.a.i.eq(~Cat(joy0.as_value()[:4], joy1.as_value()[:4])),
-            gtia.trig.eq(Cat(~joy0.fire, ~joy1.fire, Const(1), self._cart.rd5)),
+            gtia.trig.eq(Cat(~joy0.fire, ~joy1.fire, Const(1), self.cart.rd5)),
             gtia.switches.eq(~Cat(console.start, console.select, option, Const(0))),
             antic.lp_n.eq(~(joy0.fire | joy1.fire)),
             keyboard.key.eq(self.key),

@@ -103,8 +103,8 @@ def _prepare(workload: str, engine: str) -> Target:
     """Amaranth would take hours to reach the busy part, so it takes over from `native` there."""
     chosen = WORKLOADS[workload]
     fast = _power_on(chosen.program, "native" if engine == "amaranth" else engine)
-    chosen.prepare(Machine(fast))
-    fast.harness.wait_for(fast.beam_event(_FIRST_LINE, 0))
+    chosen.prepare(machine := Machine(fast))
+    machine.run_until(beam=(_FIRST_LINE, 0))
     if engine != "amaranth":
         return fast
     slow = _power_on(chosen.program, engine)

@@ -8,40 +8,62 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from colorclock.hdl.cpu.opcodes import OPCODES, Mode
+from colorclock.hdl.cpu.opcodes import OPCODES, Kind, Mode
 from colorclock.sim.harness.registers import NO_REGISTER, REGISTER
 from colorclock.sim.harness.replay import Replay
 from colorclock.sim.harness.television import CLOCKS_PER_LINE
-from colorclock.sim.machines.target import Target
+from colorclock.sim.machines.target import MEMORY, ROW, Target
 
 from .disassembler import disassemble
 
 PINS = (
     *(f"cpu.bus__{pin}" for pin in ("phi2", "addr", "rw", "r_data")),
-    *("cpu.sync", "cpu.rdy", "cpu.halt_n", "cpu.interrupts.pending", REGISTER),
+    *("cpu.sync", "cpu.rdy", "cpu.halt_n", "cpu.interrupts.pending", REGISTER, MEMORY, ROW),
 )
+CROSSING = ("cpu.state", "cpu.ir")
 BEAM = ("beam.line", "beam.clock")
 STATE = tuple(f"cpu.{register}" for register in "axysp")
 LONGEST = 4 * CLOCKS_PER_LINE
 """Clocks that no instruction outlasts, even when WSYNC and DMA hold it up."""
 
-HEADING = f"{'cycle':>10} line clock  addr  bytes     {'instruction':26}A  X  Y  S  flags     where"
+HEADING = (
+    f"{'cycle':>10} line clock cyc  addr  bytes     {'instruction':26}A  X  Y  S  flags     where"
+)
 
 _JSR, _JSR_HIGH_BYTE = 0x20, 5  # it pushes the return address before it reads that byte
 _VECTOR_CYCLE = 5
 _VECTORS = {0xFFFA: "NMI", 0xFFFC: "RESET", 0xFFFE: "IRQ"}
 _INDEXED = (Mode.ZPX, Mode.ZPY, Mode.ABX, Mode.ABY)
+_READS = np.array([OPCODES[code].operation.kind is Kind.READ for code in range(256)])
+_BANK = 0x1000
 
 
 @dataclass(frozen=True)
 class Spelling:
-    """An instruction as a programmer would read it. What is not known is empty."""
+    """An instruction as a programmer would read it. What is not known is empty.
+
+    Attributes:
+        source, macro: Its `file:line`; and if that calls a macro, its line in the macro.
+        bank: The memory that it was fetched from, and the start of its 4K there.
+    """
 
     address: int
     code: bytes
     text: str
     label: str
     source: str
+    macro: str
+    bank: str
+
+    @property
+    def where(self) -> list[str]:
+        macro = self.macro and f"macro {self.macro}"
+        return [part for part in (self.label, self.source, macro) if part]
+
+    @property
+    def summary(self) -> str:
+        where = ", ".join(self.where)
+        return f"${self.address:04X}  {self.text}{f'  ({where})' if where else ''}"
 
 
 @dataclass(frozen=True)
@@ -49,11 +71,17 @@ class Instruction(Spelling):
     """One run of an instruction, with the beam and the registers as its opcode was fetched.
 
     An interrupt is one too, with no `code` and with `NMI`, `IRQ` or `RESET` for its `text`.
+
+    Attributes:
+        line_cycle: The CPU's cycle within the line, from 0.
+        crossed_page: It took a cycle more, because its operand or its branch crossed a page.
     """
 
     cycle: int
     line: int
     clock: int
+    line_cycle: int
+    crossed_page: bool
     a: int
     x: int
     y: int
@@ -63,10 +91,10 @@ class Instruction(Spelling):
     def __str__(self) -> str:
         flags = "".join(f if self.p << n & 0x80 else f.lower() for n, f in enumerate("NV--DIZC"))
         return (
-            f"{self.cycle:10} {self.line:4} {self.clock:5}  {self.address:04X}  "
-            f"{self.code.hex(' ').upper():10}{self.text:25} "
+            f"{self.cycle:10} {self.line:4} {self.clock:5} {self.line_cycle:3}  "
+            f"{self.address:04X}  {self.code.hex(' ').upper():10}{self.text:25} "
             f"{self.a:02X} {self.x:02X} {self.y:02X} {self.s:02X} {flags}  "
-            f"{self.label} {self.source}"
+            f"{' '.join(self.where)}{'  +1 page crossed' if self.crossed_page else ''}"
         ).rstrip()
 
 
@@ -75,33 +103,39 @@ class Reader:
 
     def __init__(self, target: Target) -> None:
         self._symbols, self._registers = target.symbols, target.registers
+        self._location = target.location
         self._steps = target.harness.clocks_per_cycle
-        self._known: dict[tuple[int, bytes, int], Spelling] = {}
+        self._known: dict[tuple[int, bytes, int, int, int], Spelling] = {}
 
     def read(self, pins: Mapping[str, NDArray]) -> Iterator[tuple[int, Spelling]]:
         """Each instruction, with the row at which the cycle starts that its fetch succeeds in."""
-        phi2, addr, rw, data, sync, rdy, halt_n, pending, register = (pins[pin] for pin in PINS)
+        phi2, addr, rw, data, sync, rdy, halt_n, pending, register, memory, place = (
+            pins[pin] for pin in PINS
+        )
         ends = np.flatnonzero(phi2 & halt_n & (rdy | rw ^ 1))  # of the cycles that the CPU used
         fetches = np.flatnonzero(sync[ends]).tolist()
         rows, addresses = ends.tolist(), addr[ends].tolist()
         registers, interrupted = register[ends].tolist(), pending[ends].tolist()
+        memories, places = memory[ends].tolist(), place[ends].tolist()
         read = data[ends].astype(np.uint8).tobytes()
 
         for at, following in zip(fetches, [*fetches[1:], len(ends)], strict=False):
             row = max(rows[at] - self._steps + 1, 0)
             if interrupted[at]:
                 vector = addresses[min(at + _VECTOR_CYCLE, len(ends) - 1)]
-                yield row, Spelling(addresses[at], b"", _VECTORS.get(vector, "interrupt"), "", "")
+                name = _VECTORS.get(vector, "interrupt")
+                yield row, Spelling(addresses[at], b"", name, "", "", "", "")
                 continue
             code = read[at : at + OPCODES[read[at]].mode.length]
             if code[0] == _JSR:
                 code = code[:2] + read[at + _JSR_HIGH_BYTE : at + _JSR_HIGH_BYTE + 1]
-            key = addresses[at], code, registers[following - 1]
+            key = addresses[at], code, registers[following - 1], memories[at], places[at]
             yield row, self._known.get(key) or self._known.setdefault(key, self._spell(*key))
 
-    def _spell(self, address: int, code: bytes, register: int) -> Spelling:
+    def _spell(self, address: int, code: bytes, register: int, memory: int, row: int) -> Spelling:
         """`register` is the one that the instruction's last cycle reached."""
-        origin = self._symbols.origin(address, code)
+        location = self._location(memory, row)
+        origin = self._symbols.origin(address, location, code)
         mode = OPCODES[code[0]].mode
 
         def name(operand: int) -> str | None:
@@ -113,7 +147,17 @@ class Reader:
             return chips or origin.operand or self._symbols.operand(operand)
 
         text = disassemble(code, address, name).text
-        return Spelling(address, code, text, origin.label, origin.source)
+        bank = f"{location.memory}+${location.row & -_BANK:04X}" if location else ""
+        return Spelling(address, code, text, origin.label, origin.source, origin.macro, bank)
+
+
+def crosses_page(target: Target, signals: Mapping[str, NDArray]) -> NDArray[np.bool_]:
+    """The clocks that a page crossing added, from `CROSSING`. A store takes its cycle anyway."""
+    state, opcode = (signals[name] for name in CROSSING)
+    states = target.states("cpu.state")
+    fixes_read = (state == states["PAGE_FIX"]) & _READS[opcode]
+    crosses: NDArray[np.bool_] = fixes_read | (state == states["BRANCH_FIX"])
+    return crosses
 
 
 def in_last_frame(target: Target) -> list[Instruction]:
@@ -125,15 +169,20 @@ def between(target: Target, replay: Replay, start: int, end: int) -> list[Instru
     harness = target.harness
     steps = harness.clocks_per_cycle
     start, end = (clock - (clock - harness.first_clock) % steps for clock in (start, end))
-    first, signals = replay.record([*PINS, *BEAM, *STATE], start, end + LONGEST)
+    first, signals = replay.record([*PINS, *BEAM, *STATE, *CROSSING], start, end + LONGEST)
     columns = {name.split(".")[1]: signals[name].tolist() for name in (*BEAM, *STATE)}
+    found = list(Reader(target).read(signals))
+    rows = np.array([row for row, _ in found], int)
+    crossed = np.logical_or.reduceat(crosses_page(target, signals), rows).tolist()
     return [
         Instruction(
             **vars(spelling),
             cycle=harness.cycle_at(first + row),
+            line_cycle=columns["clock"][row] // steps,
+            crossed_page=crossed_page,
             **{name: column[row] for name, column in columns.items()},
         )
-        for row, spelling in Reader(target).read(signals)
+        for (row, spelling), crossed_page in zip(found, crossed, strict=True)
         if first + row < end
     ]
 

@@ -36,9 +36,8 @@ def select(signals: Iterable[str], patterns: Iterable[str] | None) -> list[str]:
     names = [*NOTES, *signals]
     if patterns is None:
         return names
-    patterns = [patterns] if isinstance(patterns, str) else list(patterns)
     chosen: set[str] = set()
-    for pattern in patterns or [""]:
+    for pattern in list(patterns) or [""]:
         if not (found := _matching(names, pattern)):
             chips = sorted({name.split(".")[0] + ".*" for name in names if name.count(".") > 1})
             near = difflib.get_close_matches(pattern, names, 3) or chips
@@ -82,11 +81,22 @@ def _notes(target: Target, names: tuple[str, ...]) -> Notes | None:
 
     def make(first: int, pins: Columns) -> Iterator[tuple[int, str, str]]:
         for row, spelling in reader.read(pins):
-            yield first + row, INSTRUCTION, spelling.text
-            yield first + row, LABEL, spelling.label or f"${spelling.address:04X}"
-            yield first + row, SOURCE, spelling.source
+            yield from ((first + row, *note) for note in _texts(spelling).items())
 
     return Notes(names, instructions.PINS, instructions.LONGEST, make) if names else None
+
+
+def notes_now(target: Target) -> dict[str, str]:
+    """What a trace would show for this clock. A jammed CPU is in no instruction."""
+    harness = target.harness
+    end = harness.engine.clock + harness.clocks_per_cycle
+    begun = instructions.between(target, Replay(harness), end - instructions.LONGEST, end)
+    return _texts(begun[-1]) if begun else dict.fromkeys(NOTES, "")
+
+
+def _texts(spelling: instructions.Spelling) -> dict[str, str]:
+    label = spelling.label or f"${spelling.address:04X}"
+    return {INSTRUCTION: spelling.text, LABEL: label, SOURCE: spelling.source}
 
 
 def fst_converter() -> str:

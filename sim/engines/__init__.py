@@ -3,10 +3,11 @@
 from contextlib import suppress
 
 from ..errors import InputError
-from .base import Design, Engine, Factory, Hints, MemoryInfo, SignalInfo
+from .base import Condition, Design, Engine, Factory, Hints, MemoryInfo, SignalInfo
 
 __all__ = [
     "ENGINES",
+    "Condition",
     "Design",
     "Engine",
     "Factory",

@@ -79,6 +79,22 @@ class MemoryInfo:
     depth: int
 
 
+class Condition(NamedTuple):
+    """A signal is from `low` to `high`; or, if not `inside`, it is not."""
+
+    name: str
+    low: int
+    high: int
+    inside: bool = True
+
+    def holds(self, value: int) -> bool:
+        return (self.low <= value <= self.high) == self.inside
+
+    @property
+    def opposite(self) -> Condition:
+        return self._replace(inside=not self.inside)
+
+
 class Engine(ABC):
     """One running copy of a design, from power-on.
 
@@ -113,6 +129,20 @@ class Engine(ABC):
 
         Returns how many were run. `samples[n]` gets `sample` as it was during the nth of them.
         """
+
+    def run_until(
+        self,
+        conditions: Sequence[Condition],
+        clocks: int,
+        samples: NDArray[np.uint32] | None = None,
+    ) -> int:
+        """Like `run`, but it also ends after a clock that leaves any of the conditions true."""
+        for done in range(clocks):
+            stops = "stop" in self.signals and self.get("stop")
+            self.run(1, None if samples is None else samples[done:])
+            if stops or any(each.holds(self.get(each.name)) for each in conditions):
+                return done + 1
+        return max(clocks, 0)
 
     @abstractmethod
     def snapshot(self) -> object:

@@ -21,12 +21,14 @@ class Driver(ABC):
         design: The machine in its fixture.
         longest_frame: In clocks.
         channels: Of its sound.
+        roms: What is in each ROM that the CPU can reach, by the memory's name.
     """
 
     design: ClassVar[Design]
     clocks_per_cycle: ClassVar[int]
     longest_frame: ClassVar[int]
     channels = 1
+    roms: Mapping[str, bytes]
 
     def __init__(self, engine: Engine, tv: Standard) -> None:
         """A subclass fills the memories and sets the straps here, before the first clock."""

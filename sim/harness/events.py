@@ -1,31 +1,58 @@
 """Moments that the fixture can recognise at full speed."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
 # The fixture's comparator sees these fields side by side. The bus's are valid in the last clock
 # of each cycle in which the CPU goes on.
-_RW, _SYNC, _BUS_VALID, _BEAM_X, _BEAM_LINE = 16, 17, 18, 19, 27  # above the address
-WIDTH = 37
+_RW, _SYNC, _BUS_VALID, _STACK, _BEAM_X, _BEAM_LINE = 16, 17, 18, 19, 20, 28  # above the address
+WIDTH = 38
+
+ANY_BYTE = (1 << 256) - 1
+KEPT = ("event_address", "event_memory", "event_row")
+"""The fixture's registers for what the CPU reached at the last event."""
 
 
 @dataclass(frozen=True)
 class Event:
-    """The clocks in which the comparator's input, under `mask`, equals `value`."""
+    """The clocks in which the comparator's input, under `mask`, equals `value`.
+
+    Attributes:
+        lows, data: A bit for each value that the address's low byte, and the data bus, may have.
+    """
 
     description: str
     mask: int
     value: int
+    lows: int = ANY_BYTE
+    data: int = ANY_BYTE
 
 
-def fetch(address: int, decoded: int, description: str) -> Event:
-    """An opcode fetch. `decoded` has the address lines that matter."""
-    flags = 1 << _SYNC | 1 << _BUS_VALID
-    return Event(description, decoded | flags, address & decoded | flags)
+def any_of(values: Iterable[int]) -> int:
+    return reduce(or_, (1 << value for value in values), 0)
+
+
+def fetch(addresses: Collection[int], decoded: int, description: str) -> Event:
+    """An opcode fetch. `decoded` has the address lines that matter.
+
+    Of several addresses, a mixture of their high and low bytes may pass too.
+    """
+    first, flags = min(addresses), 1 << _SYNC | 1 << _BUS_VALID
+    shared = decoded & ~reduce(or_, (address ^ first for address in addresses))
+    lows = any_of(address & 0xFF for address in addresses)
+    return Event(description, shared | flags, first & shared | flags, lows)
 
 
 def write(address: int, decoded: int, description: str) -> Event:
     valid = 1 << _BUS_VALID
     return Event(description, decoded | 1 << _RW | valid, address & decoded | valid)
+
+
+def read(address: int, decoded: int, description: str) -> Event:
+    flags = 1 << _RW | 1 << _BUS_VALID
+    return Event(description, decoded | flags, address & decoded | flags)
 
 
 def beam(line: int, clock: int) -> Event:
@@ -34,3 +61,6 @@ def beam(line: int, clock: int) -> Event:
         (1 << WIDTH) - (1 << _BEAM_X),
         line << _BEAM_LINE | clock << _BEAM_X,
     )
+
+
+STACK_OVERRUN = Event("a push onto a variable", 1 << _STACK, 1 << _STACK)

@@ -9,12 +9,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from amaranth import Cat, Const, Module, Signal, Value
+from amaranth import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import enum, wiring
 from amaranth.lib.wiring import In, Out
 
 from . import events, sample
 from .registers import NO_REGISTER, READ
+from .stack_tap import StackTap
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,9 @@ class Taps:
         unsynced: High with `frame_end` if the frame ran out of time.
         attention: Stops the engine for a peripheral that the host plays.
         registers: For naming the one that the CPU reaches.
+        memories: By name, whether each is the one that the CPU reaches, and at which row. They
+            are valid in the last clock of a cycle.
+        in_stack: The CPU's address is in the RAM that holds the stack, or in a mirror of it.
         sound: For the `sample`, if it is not simply the machine's `audio`.
     """
 
@@ -47,6 +51,8 @@ class Taps:
     unsynced: Value
     attention: Value
     registers: Sequence[RegisterMap]
+    memories: Mapping[str, tuple[Value, Value]]
+    in_stack: Value
     sound: Value | None = None
 
 
@@ -55,7 +61,8 @@ class Fixture(wiring.Component):
 
     Ports, beside those:
         sample, stop: See `Design` and the `sample` module.
-        event_mask, event_value: The `Event` to stop at. A mask of 0 waits for nothing.
+        event_mask, event_value, event_lows, event_data: The `Event` to stop at. A mask of 0 waits
+            for nothing.
         instruction: The address of the last opcode fetched.
     """
 
@@ -71,6 +78,8 @@ class Fixture(wiring.Component):
                 "stop": Out(1),
                 "event_mask": In(events.WIDTH),
                 "event_value": In(events.WIDTH),
+                "event_lows": In(256),
+                "event_data": In(256),
                 "instruction": Out(16),
             }
         )
@@ -79,6 +88,8 @@ class Fixture(wiring.Component):
     stop: Signal
     event_mask: Signal
     event_value: Signal
+    event_lows: Signal
+    event_data: Signal
     instruction: Signal
 
     @abstractmethod
@@ -101,10 +112,14 @@ class Fixture(wiring.Component):
         with m.If(bus.phi2), m.If(cpu.sync):
             m.d.sync += self.instruction.eq(bus.addr)
 
-        event = Signal()
-        with m.If(self.event_mask.any()):
-            seen = Cat(bus.addr, bus.rw, cpu.sync, goes_on, machine.video.x, taps.line)
-            m.d.comb += event.eq(seen & self.event_mask == self.event_value)
+        m.submodules.stack = stack = StackTap(cpu)
+        with m.If(bus.phi2), m.If(~bus.rw):
+            m.d.comb += stack.write.eq(cpu.halt_n & taps.in_stack)
+
+        top.submodules.program = program = _register_names(cpu, taps.registers)
+        location = _location(program, taps.memories)
+        seen = Cat(bus.addr, bus.rw, cpu.sync, goes_on, stack.overrun, machine.video.x, taps.line)
+        event = self._compare(m, seen, location)
 
         sound = machine.audio if taps.sound is None else taps.sound
         assert len(taps.picture) <= sample.SOUND_SHIFT and len(sound) <= sample.SOUND_BITS
@@ -122,8 +137,18 @@ class Fixture(wiring.Component):
             self.stop.eq(taps.frame_end | event | taps.attention),
         ]
         top.submodules.beam = _beam(taps.line, machine.video.x)
-        top.submodules.program = _register_names(cpu, taps.registers)
         return top
+
+    def _compare(self, m: Module, seen: Value, location: tuple[Value, Value]) -> Signal:
+        """The comparator. It keeps what the CPU reached at the last event, for the host."""
+        bus, event = self.machine.cpu.bus, Signal()
+        data = Mux(bus.rw, bus.r_data, bus.w_data)
+        with m.If(self.event_mask.any()), m.If(seen & self.event_mask == self.event_value):
+            with m.If(self.event_lows.bit_select(bus.addr[:8], 1)):
+                m.d.comb += event.eq(self.event_data.bit_select(data, 1))
+                for name, value in zip(events.KEPT, (bus.addr, *location), strict=True):
+                    m.d.sync += Signal(len(value), name=name).eq(value)
+        return event
 
 
 def _beam(tapped_line: Value, x: Value) -> Module:
@@ -151,6 +176,17 @@ def _register_names(cpu: Any, maps: Sequence[RegisterMap]) -> Module:
             with m.Case(pattern):
                 m.d.comb += register.eq(shape(value))
     return m
+
+
+def _location(m: Module, memories: Mapping[str, tuple[Value, Value]]) -> tuple[Value, Value]:
+    """The memory and the row that the CPU reaches, whichever bank is switched in."""
+    shape: Any = enum.Enum("Memory", ["-", *memories], start=0)  # type: ignore[call-arg]
+    memory = Signal(shape)
+    row = Signal(max(len(its_row) for _, its_row in memories.values()))
+    for name, (is_reached, its_row) in memories.items():
+        with m.If(is_reached):
+            m.d.comb += [memory.eq(shape[name]), row.eq(its_row)]
+    return Value.cast(memory), row
 
 
 def named(registers: Any, *only: str) -> dict[str, Any]:

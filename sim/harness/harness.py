@@ -2,20 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from colorclock.sim.engines import Condition
 from colorclock.sim.errors import InputError, TimeLimitError
 
 from . import sample
 from .controls import Controls
 from .driver import Driver
 from .events import Event
-from .history import FRAMES_BETWEEN_CHECKPOINTS, Act, Checkpoint, History, Poke, Schedule, Stimulus
+from .history import (
+    FRAMES_BETWEEN_CHECKPOINTS,
+    Act,
+    Checkpoint,
+    Force,
+    History,
+    Poke,
+    Schedule,
+    Stimulus,
+)
 from .inputs import Inputs
 from .raster import Raster
 from .watchdog import Watchdog, whereabouts
@@ -59,6 +69,8 @@ class Harness:
         self._frame: Raster | None = None
         self._samples = np.empty(self.driver.longest_frame, np.uint32)
         self._filled = 0
+        self._forced: Mapping[str, int] = {}
+        self._awaited: list[Condition] = []
 
         self._apply_controls()
         while not self.engine.get("cpu.sync"):
@@ -118,35 +130,32 @@ class Harness:
             self.advance(clocks)
         return True
 
-    def run_to_event(self, event: Event, *limits: When) -> bool:
-        """Run to the end of a clock that has the event, unless one of the limits comes first."""
-        with self.watching(event):
-            while clocks := min(map(self._clocks_before, limits)):
-                if self.advance(clocks) & sample.EVENT:
-                    return True
-        return False
+    def step(self, clocks: int) -> None:
+        end = self.engine.clock + clocks
+        while self.engine.clock < end:
+            self.advance(end - self.engine.clock)
+
+    def stops_before(self, limits: Sequence[When]) -> Iterator[int]:
+        """Run to the first of the limits, and give the last sample whenever the engine stops."""
+        while clocks := min(map(self._clocks_before, limits)):
+            yield self.advance(clocks)
 
     def wait_until(self, when: When, limit: int | None = None) -> None:
         """Run to a moment that is yet to come, within `limit` frames if that is given."""
         if when.number < (self.cycle if when.is_cycle else self.frames):
             raise InputError(f"{when} has passed; restore a snapshot to go back")
         if not self.run_to(when, None if limit is None else self.frames + limit):
-            raise self._timeout(f"{'cycle' if when.is_cycle else 'frame'} {when.number}", limit)
-
-    def wait_for(self, event: Event, limit: int = DEFAULT_LIMIT) -> None:
-        """Run to an event, which has to come within that many frames."""
-        if not self.run_to_event(event, When(self.frames + limit)):
-            raise self._timeout(event.description, limit)
+            raise self.timeout(f"{'cycle' if when.is_cycle else 'frame'} {when.number}", limit)
 
     def poll(self, condition: Callable[[], object], limit: int = DEFAULT_LIMIT) -> None:
         """Run until a condition holds. It is asked now, and as each of that many frames ends."""
         deadline = self.frames + limit
         while not condition():
             if self.frames >= deadline:
-                raise self._timeout("the condition", limit)
+                raise self.timeout("the condition", limit)
             self.run(frames=1)
 
-    def _timeout(self, goal: str, frames: int | None) -> TimeLimitError:
+    def timeout(self, goal: str, frames: int | None) -> TimeLimitError:
         return TimeLimitError(
             f"{goal} was not reached in {frames} frames; the CPU is at {whereabouts(self.engine)}"
         )
@@ -156,10 +165,21 @@ class Harness:
         """Inside the `with`, `advance` stops at the event."""
         self.engine.set("event_mask", event.mask)
         self.engine.set("event_value", event.value)
+        self.engine.set("event_lows", event.lows)
+        self.engine.set("event_data", event.data)
         try:
             yield
         finally:
             self.engine.set("event_mask", 0)
+
+    @contextmanager
+    def watching_signal(self, condition: Condition) -> Iterator[None]:
+        """Inside the `with`, `advance` stops after a clock that leaves the condition true."""
+        self._awaited = [condition]
+        try:
+            yield
+        finally:
+            self._awaited = []
 
     def advance(self, clocks: int, live: bool = True) -> int:
         """Run up to that many clocks, or until the host is needed. Returns the last sample.
@@ -171,7 +191,12 @@ class Harness:
             clocks = min(clocks, self._clocks_before(When(planned, is_cycle=True)))
         room = self._samples[self._filled : self._filled + clocks]
         assert len(room), "the fixture let a frame grow too long"
-        self._filled += self.engine.run(len(room), room)
+        if self._awaited or self._forced:
+            strays = [Condition(name, at, at, inside=False) for name, at in self._forced.items()]
+            self._filled += self.engine.run_until([*self._awaited, *strays], len(room), room)
+            self._apply_forces()
+        else:
+            self._filled += self.engine.run(len(room), room)
         self.driver.serve()
         last = int(self._samples[self._filled - 1])
         if last & sample.FRAME_END:
@@ -210,6 +235,13 @@ class Harness:
             case Act(action):
                 self.inputs.do(action)
                 self._apply_controls()
+            case Force(signal, None):
+                self._forced = {name: at for name, at in self._forced.items() if name != signal}
+                self._down = None  # an input goes back to what the controls say
+                self._apply_controls()
+            case Force(signal, int(value)):
+                self.engine.set(signal, value)
+                self._forced = {**self._forced, signal: value}
 
     def peek(self, address: int, count: int = 1) -> bytes:
         return self.engine.read(*self.driver.locate(address, count), count).tobytes()
@@ -223,6 +255,11 @@ class Harness:
         if (down := self.inputs.down) != self._down:
             self._down = down
             self.driver.drive(down)
+            self._apply_forces()
+
+    def _apply_forces(self) -> None:
+        for name, value in self._forced.items():
+            self.engine.set(name, value)
 
     # State
 
@@ -244,6 +281,7 @@ class Harness:
             self._samples[: self._filled].copy(),
             self._frame,
             self.driver.save(),
+            self._forced,
         )
 
     def load(self, checkpoint: Checkpoint) -> None:
@@ -253,6 +291,7 @@ class Harness:
         self._filled = len(checkpoint.samples)
         self._samples[: self._filled] = checkpoint.samples
         self.driver.restore(checkpoint.peripherals)
+        self._forced = checkpoint.forced
 
     @property
     def _kind(self) -> tuple[type, type]:

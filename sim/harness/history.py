@@ -6,6 +6,7 @@ between.
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -33,7 +34,14 @@ class Act(NamedTuple):
     action: Action
 
 
-Stimulus = Poke | Schedule | Act
+class Force(NamedTuple):
+    """A value of None lets the signal go."""
+
+    signal: str
+    value: int | None
+
+
+Stimulus = Poke | Schedule | Act | Force
 """Something that the host does to a machine."""
 
 
@@ -48,6 +56,7 @@ class Checkpoint:
     samples: NDArray[np.uint32]
     frame: Raster | None
     peripherals: object
+    forced: Mapping[str, int]
 
 
 @dataclass(frozen=True, eq=False, repr=False)

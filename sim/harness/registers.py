@@ -21,6 +21,9 @@ class Registers:
     def addresses(self) -> dict[str, int]:
         return {name.lower(): value % READ for value, name in self._names.items()}
 
+    def is_write_only(self, name: str, address: int) -> bool:
+        return self._names.get(address) == name != self._names.get(READ | address)
+
     def name(self, value: int) -> str:
         return self._names[value]
 

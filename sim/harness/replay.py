@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -27,10 +27,14 @@ class Replay:
     """
 
     def __init__(self, harness: Harness, player: Harness | None = None) -> None:
-        self.player = player or harness.twin
+        self._harness, self._player = harness, player
         self.now = harness.engine.clock
         self._history = harness.history
         self._pending: list[Entry] = []
+
+    @property
+    def player(self) -> Harness:
+        return self._player or self._harness.twin
 
     def seek(self, clock: int) -> None:
         """Go to the start of a clock, or to cycle 0 if that is later."""
@@ -44,13 +48,20 @@ class Replay:
             self._history = self._history.with_earlier_checkpoint(near)
         self.run_to(clock)
 
-    def run_to(self, clock: int) -> int | None:
-        """Returns the last clock on the way that had the event being watched for."""
+    def seek_frame(self, number: int) -> None:
+        """Go to the start of a frame."""
+        checkpoints = self._history.checkpoints
+        earlier = [each for each in checkpoints if each.frame and each.frame.number < number]
+        self.seek((earlier or checkpoints[:1])[-1].clock)
+        self.run_to(self.now, frame=number - 1)
+
+    def run_to(self, clock: int, frame: int | None = None) -> int | None:
+        """Or to the end of a frame. Returns the last clock on the way with the watched event."""
         player, engine, found = self.player, self.player.engine, None
         while True:
             while self._pending and self._pending[-1].clock <= engine.clock:
                 player.apply(self._pending.pop().stimulus)
-            if engine.clock >= clock:
+            if engine.clock >= clock or player.frames == frame:
                 return found
             goal = min(clock, self._pending[-1].clock) if self._pending else clock
             if player.advance(goal - engine.clock, live=False) & sample.EVENT:
@@ -70,14 +81,20 @@ class Replay:
     def record(self, names: Sequence[str], start: int, end: int) -> tuple[int, Signals]:
         """The first clock recorded, and these signals from `start` up to `end`."""
         self.seek(start)
+        return self.player.engine.clock, self._record(names, lambda: self.run_to(end))
+
+    def record_frame(self, names: Sequence[str]) -> Signals:
+        """These signals from here to the end of the frame."""
+        return self._record(names, lambda: self.run_to(self.now, frame=self.player.frames + 1))
+
+    def _record(self, names: Sequence[str], run: Callable[[], object]) -> Signals:
         engine = self.player.engine
-        first = engine.clock
         engine.start_recording(list(dict.fromkeys(names)))
         try:
-            self.run_to(end)
+            run()
         finally:
             columns = engine.stop_recording()
-        return first, {name: column.astype(np.int64) for name, column in columns.items()}
+        return {name: column.astype(np.int64) for name, column in columns.items()}
 
 
 @contextmanager

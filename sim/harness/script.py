@@ -19,6 +19,7 @@ from colorclock.hdl.xl.fitting import RAM_SIZES
 from colorclock.sim import files
 from colorclock.sim.errors import InputError, about
 
+from . import power_on
 from .controls import ControlSet
 from .history import Schedule
 from .inputs import Action
@@ -27,6 +28,7 @@ from .when import When, parse_when
 FORMAT = 1
 MAX_BYTES = 16 << 20  # about a million changes of the controls
 SETTINGS = ("tv", "machine", "scheme", "ram", "basic")
+POWER_ON = "power_on"
 SWITCHES = ("stereo", "fast_sio")  # each is a line by itself, if it is on
 _MAGIC = "colorclock-inputs"
 _ESCAPES = {"n": "\n", "t": "\t", "b": "\b", "e": "\x1b", "\\": "\\"}
@@ -125,10 +127,12 @@ def _add(script: Script, keyword: str, rest: str, origin: str) -> None:
         script.frames = when.number
     elif keyword in SETTINGS and rest and (keyword != "ram" or rest in map(str, RAM_SIZES)):
         script.settings[keyword] = rest
+    elif keyword == POWER_ON:
+        script.settings[keyword] = power_on.spelt(power_on.parse_seed(rest))
     elif keyword in SWITCHES and not rest:
         script.settings[keyword] = True
     else:
-        known = ", ".join(("input", "type", "frames", *SETTINGS, *SWITCHES))
+        known = ", ".join(("input", "type", "frames", *SETTINGS, POWER_ON, *SWITCHES))
         raise InputError(f"cannot read {f'{keyword} {rest}'[:40]!r}; a line gives one of {known}")
 
 

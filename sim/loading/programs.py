@@ -54,6 +54,7 @@ class Options:
     symbols: tuple[Path, ...] = ()
     stereo: bool = False
     fast_sio: bool = False
+    seed: int | None = None
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from colorclock.sim.harness import events, television
 from colorclock.sim.harness.controls import Controls, ControlSet
 from colorclock.sim.harness.driver import Driver
 from colorclock.sim.harness.harness import Harness
+from colorclock.sim.harness.power_on import Undefined, randomise
 from colorclock.sim.loading.programs import Options, Program
 
 from .room import Room
@@ -76,6 +77,15 @@ class Causes:
     signals: Sequence[str]
     investigate: Callable[[PixelTrace, int], tuple[str, str | None]]
     names: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Blanks:
+    """The signal of the vertical blank, and the names of its parts before and after the picture."""
+
+    signal: str
+    before: str
+    after: str
 
 
 @dataclass(frozen=True)
@@ -153,6 +163,10 @@ class MachineSpec(Generic[Setup]):
         driver, connect: Its class, and a function that makes one for a setup.
         address_lines: Those that the CPU has, as a mask.
         decoded_lines: Those that select an address, so that a mirror of it counts too.
+        decoded_read_lines: The same for a read.
+        plain_ram: Addresses at which nothing but the same RAM ever answers.
+        rom_window: The bytes of a cartridge that the CPU can see without switching banks.
+        undefined: What has no certain value at power-on.
         largest_frame: In columns and rows.
         has_text: Its frames have characters.
         loudest: The highest level of its sound.
@@ -177,6 +191,11 @@ class MachineSpec(Generic[Setup]):
 
     address_lines: int
     decoded_lines: Callable[[int], int]
+    decoded_read_lines: Callable[[int], int]
+    plain_ram: range
+    rom_window: int
+    undefined: Callable[[Setup], Undefined]
+    has_nmi: bool = False
 
     largest_frame: tuple[int, int]
     colors: television.Colors
@@ -185,6 +204,7 @@ class MachineSpec(Generic[Setup]):
 
     causes: Causes
     stalls: Mapping[str, Mapping[str, int]]
+    blanks: Blanks
     layout: Layout
 
     hardware: Callable[[Setup, television.Standard, Program], Hardware]
@@ -194,11 +214,16 @@ class MachineSpec(Generic[Setup]):
     def key(self) -> str:
         return self.name.lower()
 
-    def power_on(self, setup: Setup, engine: str, tv: television.Standard) -> Harness:
-        return Harness(lambda: self.connect(start(self.driver.design, engine), tv, setup))
+    def power_on(
+        self, setup: Setup, engine: str, tv: television.Standard, seed: int | None = None
+    ) -> Harness:
+        def connect() -> Driver:
+            driver = self.connect(start(self.driver.design, engine), tv, setup)
+            if seed is not None:
+                randomise(driver.engine, self.undefined(setup), seed)
+            return driver
 
-    def fetch_event(self, address: int, spelt: str) -> events.Event:
-        return events.fetch(address, self.address_lines, f"the instruction at {spelt}")
+        return Harness(connect)
 
-    def write_event(self, address: int, spelt: str) -> events.Event:
+    def write_event(self, address: int, spelt: str = "") -> events.Event:
         return events.write(address, self.decoded_lines(address), f"a write to {spelt}")

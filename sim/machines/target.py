@@ -1,5 +1,7 @@
 """A machine that is on, with the program in it and the names of its places."""
 
+import difflib
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,13 +10,19 @@ from colorclock.sim.harness import events
 from colorclock.sim.harness.harness import Harness
 from colorclock.sim.harness.registers import Registers
 from colorclock.sim.harness.television import CLOCKS_PER_LINE
+from colorclock.sim.loading.blocks import Location
 from colorclock.sim.loading.programs import Options, Program
 from colorclock.sim.loading.symbols import Symbols
 
 from .spec import MachineSpec
 
+MEMORY, ROW = "program.memory", "program.row"
+
 # Signals of the fixture, which are no part of the machine.
-_FIXTURE = ("fixture", "sample", "stop", "event_mask", "event_value", "instruction")
+_FIXTURE = (
+    *("fixture", "sample", "stop", "instruction"),
+    *("event_mask", "event_value", "event_lows", "event_data"),
+)
 
 
 @dataclass(frozen=True)
@@ -39,12 +47,6 @@ class Target:
         given = [self.program.path, options.os, options.basic, *options.disks, *options.symbols]
         return [path for path in given if isinstance(path, Path)]
 
-    def fetch_event(self, place: str | int) -> events.Event:
-        return self.spec.fetch_event(self.symbols.address(place), _spelt(place))
-
-    def write_event(self, place: str | int) -> events.Event:
-        return self.spec.write_event(self.symbols.address(place), _spelt(place))
-
     def beam_event(self, line: int, clock: int) -> events.Event:
         lines = self.harness.driver.longest_frame // CLOCKS_PER_LINE
         if not (0 <= clock < CLOCKS_PER_LINE and 0 <= line <= lines):
@@ -53,6 +55,29 @@ class Target:
             )
         return events.beam(line, clock)
 
+    def known_signal(self, name: str) -> str:
+        return known(name, self.harness.engine.signals, "signal")
 
-def _spelt(place: str | int) -> str:
-    return f"${place:04X}" if isinstance(place, int) else place
+    def states(self, signal: str) -> dict[str, int]:
+        """The values of an enum, by name."""
+        return {name: value for value, name in self.harness.engine.signals[signal].states.items()}
+
+    def location(self, memory: int, row: int) -> Location | None:
+        """From the values of `MEMORY` and `ROW`. A ROM that is smaller than its place repeats."""
+        if not memory:
+            return None
+        name = self.harness.engine.signals[MEMORY].states[memory]
+        rom = self.harness.driver.roms.get(name)
+        return Location(name, row % len(rom) if rom else row)
+
+    def last_event_access(self) -> tuple[int, Location | None]:
+        """The CPU's address at the last event, and what it reached."""
+        address, memory, row = (self.harness.engine.get(f"fixture.{name}") for name in events.KEPT)
+        return address, self.location(memory, row)
+
+
+def known(name: str, names: Collection[str], kind: str) -> str:
+    if name not in names:
+        near = difflib.get_close_matches(name[:80], list(names), 3, cutoff=0)
+        raise InputError(f"there is no {kind} {name[:80]!r}; the nearest are {', '.join(near)}")
+    return name

@@ -1,39 +1,21 @@
 """What `colorclock run` is asked for."""
 
-import re
 from dataclasses import dataclass, field
 
 from colorclock.sim.debug.animation import MAX_FRAMES
 from colorclock.sim.errors import InputError
-from colorclock.sim.harness.events import Event
 from colorclock.sim.harness.script import Script
 from colorclock.sim.harness.when import Span, When
-from colorclock.sim.machines.target import Target
-
-_TRIGGER = re.compile(
-    r"\s*(?:(?P<kind>pc|write)\s*:(?P<place>.+)|beam\s*:\s*(\d{1,4})\s*,\s*(\d{1,4})\s*)",
-    re.IGNORECASE | re.ASCII,
-)
 
 
 @dataclass(frozen=True)
 class Trigger:
-    """An event, as `pc:LABEL`, `write:PLACE` or `beam:LINE,CLOCK`, and the cycles around it."""
+    """What `debug.triggers` reads, which time that it is met, and the cycles to trace around it."""
 
     text: str
     before: int
     after: int
-
-    def event(self, target: Target) -> Event:
-        if not (match := _TRIGGER.fullmatch(self.text)):
-            raise InputError(
-                f"{self.text[:40]!r} is no trigger; write pc:LABEL, write:PLACE or beam:LINE,CLOCK"
-            )
-        if not match["kind"]:
-            return target.beam_event(int(match[3]), int(match[4]))
-        place = match["place"].strip()
-        is_fetch = match["kind"].lower() == "pc"
-        return target.fetch_event(place) if is_fetch else target.write_event(place)
+    nth: int = 1
 
 
 @dataclass(frozen=True)
@@ -53,6 +35,7 @@ class Plan:
     fst: bool = False
     beam_maps: bool = False
     logs: bool = False
+    profile: bool = False
     animations: dict[str, Span] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

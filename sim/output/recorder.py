@@ -10,6 +10,7 @@ from itertools import count
 from colorclock.sim import files
 from colorclock.sim.debug.animation import Animation
 from colorclock.sim.debug.instructions import in_last_frame, log
+from colorclock.sim.harness import power_on
 from colorclock.sim.harness.dumps import npy, png
 from colorclock.sim.harness.raster import Raster
 from colorclock.sim.harness.speaker import Speakers, WavFile
@@ -80,6 +81,7 @@ class Recorder:
             "machine": target.spec.key,
             "tv": target.harness.tv.name,
             "engine": target.options.engine,
+            "power_on": power_on.spelt(target.options.seed),
             **facts,
             "files": folder.sweep(),
         }

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from colorclock.sim.debug import trace
+from colorclock.sim.debug import profile, trace, triggers
 from colorclock.sim.debug.trace import Window
 from colorclock.sim.errors import InputError
-from colorclock.sim.harness.events import Event
 from colorclock.sim.harness.interruption import uninterrupted
+from colorclock.sim.harness.stops import Stop
 from colorclock.sim.harness.television import CLOCKS_PER_LINE
 from colorclock.sim.harness.when import Span, When
 from colorclock.sim.machines.target import Target
@@ -26,6 +26,7 @@ log = logging.getLogger("colorclock")
 DEFAULT_FRAMES = 300
 FRAMES_AFTER_INPUT = 60
 FRAMES_FOR_TRIGGER = 600
+PROFILE = "profile.txt"
 
 
 class NeverFired(InputError):
@@ -40,7 +41,7 @@ class Run:
         self._harness = harness = target.harness
         harness.stimulate(plan.script.schedule(target.spec.controls))
         trace.select(target.signals, plan.signals)
-        self._event = plan.trigger.event(target) if plan.trigger else None
+        self._stop = triggers.parse(target, plan.trigger.text) if plan.trigger else None
         if plan.fst:
             trace.fst_converter()
         longest = harness.driver.longest_frame // harness.clocks_per_cycle
@@ -68,6 +69,7 @@ class Run:
         with self.folder.open():
             if self._plan.vcd:
                 self.tracer = self._make_tracer()
+            self.folder.require([PROFILE] if self._plan.profile else [])
             known_dumps = islice(self._known_dumps(), 1000)
             recorder = Recorder(self._target, self.folder, self._plan, known_dumps)
             try:
@@ -101,6 +103,8 @@ class Run:
                 self._follow_plan(report)
             if not self._plan.dumps:
                 recorder.dump()
+            if self._plan.profile:
+                self._write_profile(report)
         except (KeyboardInterrupt, BrokenPipeError, CheckFailed, NeverFired) as cause:
             with uninterrupted():
                 if isinstance(cause, CheckFailed) and self._harness.frames:
@@ -110,6 +114,13 @@ class Run:
         with uninterrupted():
             recorder.finish(complete=True, checked=self._checked)
 
+    def _write_profile(self, report: Callable[[str], None]) -> None:
+        """The first frame is passed over if there are more, as it begins at power-on."""
+        frames = min(max(self._harness.frames - 1, 1), profile.MAX_FRAMES)
+        text = f"{profile.of_last_frames(self._target, frames)}\n"
+        self.folder.write(PROFILE, text.encode())
+        report(text)
+
     def _play(self, testbench: Testbench, bench: Bench) -> None:
         self._checked = bench.checked
         testbench(bench)
@@ -117,38 +128,45 @@ class Run:
 
     def _follow_plan(self, report: Callable[[str], None]) -> None:
         harness, plan = self._harness, self._plan
-        fired = True
-        if plan.trigger and self._event:
-            fired = self._trace_event(plan.trigger, self._event, report)
+        met = 0
+        if plan.trigger and self._stop:
+            met = self._trace_trigger(plan.trigger, self._stop, report)
         elif self.tracer and isinstance(plan.vcd, Span):
             self.tracer.trace(plan.vcd, plan.last_frame)
         self._end_with(plan.last_frame or self._find_last_frame())
         for span in plan.dumps:
             if span.first.is_cycle and span.first.number >= harness.cycle:
                 log.warning(f"the run ended at cycle {harness.cycle}, before --dump {span}")
-        if self._event and not fired:
+        if plan.trigger and self._stop and met < plan.trigger.nth:
             window = isinstance(plan.vcd, Span)
             searched = f"in {plan.vcd}" if window else f"in {harness.frames} frames"
+            happened = (
+                f"happened only {met} of {plan.trigger.nth} times" if met else "did not happen"
+            )
             raise NeverFired(
-                f"{self._event.description} did not happen {searched}, so there is no trace; "
+                f"{self._stop.description} {happened} {searched}, so there is no trace; "
                 f"{'widen --vcd' if window else 'raise --frames'}, or check the inputs"
             )
 
-    def _trace_event(self, trigger: Trigger, event: Event, report: Callable[[str], None]) -> bool:
+    def _trace_trigger(self, trigger: Trigger, stop: Stop, report: Callable[[str], None]) -> int:
+        """Returns how often it was met."""
         harness, plan = self._harness, self._plan
         ends = [When(plan.last_frame)] if plan.last_frame else []
         if isinstance(plan.vcd, Span):
             harness.run_to(plan.vcd.start, plan.last_frame)
             ends.append(plan.vcd.end)
-        if not harness.run_to_event(event, *ends or [When(FRAMES_FOR_TRIGGER)]):
-            return False
-        assert self.tracer
+        if (
+            met := stop.run(harness, ends or [When(FRAMES_FOR_TRIGGER)], trigger.nth)
+        ) < trigger.nth:
+            return met
         clock, steps = harness.engine.clock, harness.clocks_per_cycle
         frame = harness.frames_begun
-        report(f"trigger: {event.description}, in frame {frame}, at cycle {harness.cycle}")
+        report(f"trigger: {stop.described(met)}, in frame {frame}, at cycle {harness.cycle}")
         start, end = clock - trigger.before * steps, clock + trigger.after * steps
-        self.tracer.retrace(Window(min(start, clock - 1), end, marker=clock - 1))
-        return True
+        if self.tracer:
+            marker = clock - 1 if stop.is_past else clock
+            self.tracer.retrace(Window(min(start, clock - 1), max(end, marker + 1), marker))
+        return met
 
     def _end_with(self, frame: int) -> None:
         harness = self._harness

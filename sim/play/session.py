@@ -6,7 +6,7 @@ from colorclock.sim import files
 from colorclock.sim.debug import layouts, trace
 from colorclock.sim.debug.explain import Explanation, explain, window_around
 from colorclock.sim.debug.trace import Window
-from colorclock.sim.harness import script
+from colorclock.sim.harness import power_on, script
 from colorclock.sim.harness.controls import Controls
 from colorclock.sim.harness.dumps import png
 from colorclock.sim.harness.history import Act
@@ -34,6 +34,8 @@ class Session:
         values = {name: getattr(options, name) for name in script.SETTINGS}
         settings = {name: str(v) for name, v in values.items() if isinstance(v, str | int)}
         settings |= {name: "" for name in script.SWITCHES if getattr(options, name)}
+        if options.seed is not None:
+            settings[script.POWER_ON] = power_on.spelt(options.seed)
         origin = f"Recorded with {self.target.program.name}."
         return script.text_of(self._holds, settings, max(self._harness.frames, 1), origin)
 

@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 
 from colorclock.sim.errors import InputError
 from colorclock.sim.harness import television
-from colorclock.sim.harness.dumps import npy, png
+from colorclock.sim.harness.dumps import marked, npy, png
 from colorclock.sim.harness.raster import Raster
+
+from . import arguments
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,7 +56,7 @@ class Frame:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the pixels to a `.npy` file, or the picture to a `.png` file."""
-        path = Path(path)
+        path = arguments.path("path", path)
         path.write_bytes(npy(self.pixels) if _is_npy(path) else png(self.picture()))
 
     def assert_matches(self, path: str | PathLike[str]) -> None:
@@ -62,7 +64,7 @@ class Frame:
 
         If it doesn't, NAME.diff.png is written beside that file, with the differences in red.
         """
-        path = Path(path)
+        path = arguments.path("path", path)
         ours, stored = self.pixels if _is_npy(path) else self.picture(), _load(path)
         if ours.shape == stored.shape and (ours == stored).all():
             return
@@ -71,11 +73,11 @@ class Frame:
         if ours.ndim == stored.ndim:
             differs[common] = ours[common] != stored[common]
         if _is_npy(path):
-            rgb = _marked(self._raster.palette[ours], differs)
+            rgb = marked(self._raster.palette[ours], differs)
             rgb = television.show(rgb, self._raster.columns_per_clock, self._raster.tv)
         else:
             differs = np.asarray(differs.any(axis=2))
-            rgb = _marked(ours, differs)
+            rgb = marked(ours, differs)
         difference = path.with_suffix(".diff.png")
         difference.write_bytes(png(rgb))
         if ours.shape == stored.shape:
@@ -103,8 +105,3 @@ def _load(path: Path) -> NDArray[np.uint8]:
     except (OSError, ValueError, EOFError) as error:
         cause = "does not exist" if isinstance(error, FileNotFoundError) else "is not a frame"
         raise InputError(f"{path} {cause}; store one with frame.save()") from error
-
-
-def _marked(rgb: NDArray[np.uint8], differs: NDArray[np.bool_]) -> NDArray[np.uint8]:
-    grey = (rgb.mean(axis=2, keepdims=True) / 2).astype(np.uint8)
-    return np.where(differs[..., None], np.array([255, 0, 0], np.uint8), grey)

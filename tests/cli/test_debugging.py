@@ -97,7 +97,7 @@ def test_view_opens_the_viewer_that_is_installed(
         ("explain stripes.bin --frame 2 --pixel 3", "no pixel"),
         ("explain stripes.bin --pixel 3,3", "--frame"),
         ("run stripes.bin --trigger pc:main", "no label 'main'"),
-        ("run stripes.bin --trigger read:$80", "no trigger"),
+        ("run stripes.bin --trigger red:$80", "no trigger"),
         ("run stripes.bin --trigger beam:3,300", "never at"),
         ("run stripes.bin --before 9", "give --trigger"),
         ("run stripes.bin --symbols stripes.bin", "line 1"),

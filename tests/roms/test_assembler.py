@@ -24,11 +24,12 @@ def test_an_image_has_its_bytes_labels_and_lines(source):
     assert image.data == bytes.fromhex("a92a a780 d0fc")
     assert image.labels == {"start": 0xF000, "answer": 42}
     folder = source.parent.name
-    assert image.origins == {
-        (0xF000, b"\xa9\x2a"): ("start", f"{folder}/main.oph:3", "answer"),
-        (0xF002, b"\xa7\x80"): ("start+2", f"{folder}/main.oph:4", ""),
-        (0xF004, b"\xd0\xfc"): ("start+4", f"{folder}/main.oph:5", "_again"),
-    }
+    assert list(map(tuple, image.listing)) == [
+        (0xF000, 0, "", "start", "", ""),
+        (0xF000, 0, "a92a", "", f"{folder}/main.oph:3", "answer"),
+        (0xF002, 2, "a780", "", f"{folder}/main.oph:4", ""),
+        (0xF004, 4, "d0fc", "", f"{folder}/main.oph:5", "_again"),
+    ]
 
 
 def test_an_image_follows_its_included_files(source):

@@ -42,6 +42,7 @@ class VcsDriver(Driver):
         schemes = {name: value for value, name in engine.signals["scheme"].states.items()}
         engine.set("scheme", schemes[cartridge.scheme])
         engine.write("cart.rom", 0, cartridge.mirrored())
+        self.roms = {"cart.rom": cartridge.rom}
 
     def drive(self, down: Controls) -> None:
         """A paddle is plugged in when it is first turned, and then stays where it is."""
@@ -69,6 +70,13 @@ class VcsDriver(Driver):
                 f"{count} bytes at ${address:04X} are not all in RAM; the 2600's is $80 to $FF"
             )
         return _RAM, offset
+
+
+def decoded_read_lines(address: int) -> int:
+    if not address & (_A12 | _A7):
+        return _A12 | _A7 | 0x0F  # the TIA
+    is_timer = address & (_A12 | _A9 | 0x04) == _A9 | 0x04
+    return _A12 | _A9 | _A7 | 0x05 if is_timer else decoded_lines(address)
 
 
 def decoded_lines(address: int) -> int:

@@ -1,11 +1,12 @@
 """The 2600 in its test fixture, which cuts the picture into frames as a television would."""
 
-from amaranth import Cat, Const, Module
+from amaranth import Cat, Const, Module, Signal
 
 from colorclock.hdl import riot
 from colorclock.hdl.tia import registers as tia
 from colorclock.hdl.vcs import Atari2600
 from colorclock.hdl.vcs.beam import follow_beam
+from colorclock.hdl.vcs.mappers import Target
 from colorclock.sim.harness.fixture import Fixture, RegisterMap, Taps, named
 
 _PORTS = named(riot.Register, "SWCHA", "SWACNT", "SWCHB", "SWBCNT")
@@ -25,4 +26,19 @@ class VcsFixture(Fixture):
     def tap(self, m: Module) -> Taps:
         video = self.machine.video
         line, frame_end, unsynced = follow_beam(m, video)
-        return Taps(Cat(video.color, video.x), line, frame_end, unsynced, Const(0), _REGISTERS)
+
+        cart, addr = self.machine.cart, self.machine.cpu.bus.addr
+        rom_row = Signal.like(cart.rom_addr)
+        with m.If(cart.fetching):
+            m.d.sync += rom_row.eq(cart.rom_addr)
+        in_ram = ~addr[12] & ~addr[9] & addr[7]
+        in_cart_ram = addr[12] & (
+            (cart.answer == Target.RAM_READ) | (cart.answer == Target.RAM_WRITE)
+        )
+        memories = {
+            "riot.ram": (in_ram, addr[:7]),
+            "cart.rom": (addr[12] & (cart.answer == Target.ROM), rom_row),
+            "cart.ram": (in_cart_ram, cart.answer_addr),
+        }
+        picture = Cat(video.color, video.x)
+        return Taps(picture, line, frame_end, unsynced, Const(0), _REGISTERS, memories, in_ram)

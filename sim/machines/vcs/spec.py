@@ -1,10 +1,11 @@
 """The Atari 2600."""
 
 from colorclock.sim.harness.controls import PADDLE_BUTTONS, STICKS, ControlSet
+from colorclock.sim.harness.power_on import CPU_REGISTERS, Undefined
 from colorclock.sim.harness.television import Standard
 from colorclock.sim.loading.programs import Program
 
-from ..spec import Causes, Hardware, HostKeys, Layout, MachineSpec
+from ..spec import Blanks, Causes, Hardware, HostKeys, Layout, MachineSpec
 from . import causes, driver, loading
 from .raster import VcsRaster
 from .timing import LONGEST_FRAME
@@ -39,6 +40,17 @@ _LAYOUT = Layout(
     decimal=frozenset({"tia.aud0", "tia.aud1"}),
 )
 
+# Neither the TIA nor a cartridge has a reset pin, and the RIOT's leaves its timer alone.
+_UNDEFINED: Undefined = {
+    **dict.fromkeys((*CPU_REGISTERS, "riot.ram", "riot.timer", "riot.interval", "riot.prescaler")),
+    **dict.fromkeys(("cart.ram", "cart.f[468]*_bank", "cart.e[f7]*_bank", "cart.e7_page")),
+    **dict.fromkeys(("cart.e0_slice?", "cart.tv3?_bank", "cart.ua_bank", "cart.dpc_bank")),
+    "cart.fa_bank": 3,
+    **dict.fromkeys(("tia.colu??", "tia.ctrlpf", "tia.nusiz?", "tia.pf[012]", "tia.refp?")),
+    **dict.fromkeys(("tia.grp*", "tia.ena*", "tia.vdel??", "tia.resmp?", "tia.hm[pmb]?")),
+    "tia.aud[cfv]?": None,
+}
+
 
 def _hardware(cartridge: loading.Cartridge, tv: Standard, program: Program) -> Hardware:
     from .hardware import VcsHardware
@@ -56,11 +68,16 @@ VCS = MachineSpec[loading.Cartridge](
     host_keys=_HOST_KEYS,
     address_lines=driver.ADDRESS_LINES,
     decoded_lines=driver.decoded_lines,
+    decoded_read_lines=driver.decoded_read_lines,
+    plain_ram=range(0x80, 0x100),
+    rom_window=0x1000,
+    undefined=lambda cartridge: _UNDEFINED,
     largest_frame=(160, LONGEST_FRAME),
     colors=VcsRaster.colors,
     loudest=30,
     causes=Causes(causes.SIGNALS, causes.investigate, causes.NAMES),
     stalls={"WSYNC": {"cpu.rdy": 0, "cpu.bus__rw": 1}},
+    blanks=Blanks("tia.priority.vblank", "vertical blank", "overscan"),
     layout=_LAYOUT,
     hardware=_hardware,
     default_program="threes",

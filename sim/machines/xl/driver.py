@@ -49,6 +49,7 @@ class XlDriver(Driver):
         for memory, image in images.items():
             if image:
                 engine.write(memory, 0, image)
+        self.roms = {name: images[name] for name in ("cart.rom", "basic", "os") if images[name]}
         for strap, value in fitting.straps.items():
             engine.set(strap, value)
         self._fitting, self._disks = fitting, setup.disks

@@ -1,6 +1,6 @@
 """The 800XL in the test fixture, with disk drives on its serial socket."""
 
-from amaranth import Const, Module, Mux, Signal
+from amaranth import Cat, Const, Module, Mux, Signal
 
 from colorclock.hdl import pia
 from colorclock.hdl.antic import registers as antic
@@ -8,6 +8,7 @@ from colorclock.hdl.gtia import registers as gtia
 from colorclock.hdl.pokey import registers as pokey
 from colorclock.hdl.ports import CLOCKS_PER_LINE
 from colorclock.hdl.xl import Atari800XL
+from colorclock.hdl.xl.mmu import Device
 from colorclock.sim.harness import sample
 from colorclock.sim.harness.fixture import Fixture, RegisterMap, Taps, named
 from colorclock.sim.harness.television import NTSC, PAL
@@ -52,6 +53,22 @@ class XlFixture(Fixture):
         is_right = machine.stereo & machine.cpu.bus.phi2
         sound = Mux(is_right, machine.audio_right | sample.RIGHT_CHANNEL, machine.audio)
 
+        device, addr = machine.mmu.device, machine.cpu.bus.addr
+        memories = {
+            "ram": (device == Device.RAM, addr),
+            "xram": (device == Device.EXTENDED_RAM, Cat(addr[:14], machine.banking.bank)),
+            "os": (device == Device.OS, addr[:14]),
+            "basic": (device == Device.BASIC, addr[:13]),
+            "cart.rom": (device == Device.CARTRIDGE, machine.cart.rom_addr),
+        }
         return Taps(
-            machine.video.color, machine.line, frame_end, Const(0), uart.arrived, _REGISTERS, sound
+            picture=machine.video.color,
+            line=machine.line,
+            frame_end=frame_end,
+            unsynced=Const(0),
+            attention=uart.arrived,
+            registers=_REGISTERS,
+            memories=memories,
+            in_stack=addr[8:] == 1,
+            sound=sound,
         )

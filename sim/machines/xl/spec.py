@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+from colorclock.hdl.xl.fitting import Scheme
 from colorclock.sim.errors import InputError
 from colorclock.sim.harness.controls import PADDLE_BUTTONS, STICKS, ControlSet
+from colorclock.sim.harness.power_on import CPU_REGISTERS, Undefined
 from colorclock.sim.harness.television import Standard
 from colorclock.sim.loading.programs import Program
 
-from ..spec import Causes, Hardware, HostKeys, Layout, MachineSpec
+from ..spec import Blanks, Causes, Hardware, HostKeys, Layout, MachineSpec
 from . import causes, driver, keyboard, loading, trial
 from .raster import COLUMNS, ROWS, XlRaster
 
@@ -50,6 +52,23 @@ _LAYOUT = Layout(
 )
 
 
+def _undefined(setup: loading.Setup) -> Undefined:
+    """GTIA and POKEY have no reset pin, and ANTIC's clears only DMACTL and NMIEN.
+
+    An XEGS cartridge starts in a bank that is fixed, so it has no need to clear its latch.
+    """
+    return dict.fromkeys(
+        (
+            *(*CPU_REGISTERS, "ram", "xram", "antic.chactl", "antic.chbase", "antic.pmbase"),
+            *("antic.[hv]scrol", "antic.display_list.counter", "gtia.prior", "gtia.vdelay"),
+            *("gtia.palette.colp[mf]?", "gtia.palette.colbk", "gtia.sprites.hpos[pm]?"),
+            *("gtia.sprites.size[pm]*", "gtia.sprites.graf[pm]*", "pokey.audctl"),
+            *("pokey.timer?.audf", "pokey.channel?.audc"),
+            *(["cart.latch"] if setup.fitting.scheme is Scheme.XEGS else []),
+        )
+    )
+
+
 def _hardware(setup: loading.Setup, tv: Standard, program: Program) -> Hardware:
     from .hardware import XlHardware
 
@@ -75,6 +94,11 @@ XL = MachineSpec[loading.Setup](
     host_keys=_HOST_KEYS,
     address_lines=driver.ADDRESS_LINES,
     decoded_lines=driver.decoded_lines,
+    decoded_read_lines=driver.decoded_lines,
+    plain_ram=range(0x4000),
+    rom_window=0x4000,
+    undefined=_undefined,
+    has_nmi=True,
     largest_frame=(COLUMNS, ROWS),
     colors=XlRaster.colors,
     has_text=True,
@@ -85,6 +109,7 @@ XL = MachineSpec[loading.Setup](
         "DMA": {"cpu.halt_n": 0, "antic.ref_n": 1},
         "refresh": {"cpu.halt_n": 0, "antic.ref_n": 0},
     },
+    blanks=Blanks("antic.beam.vblank", "vertical blank", "vertical blank"),
     layout=_LAYOUT,
     hardware=_hardware,
     default_program="basic",

@@ -11,7 +11,8 @@ from pathlib import Path
 from colorclock.sim import cache, engines
 from colorclock.sim.errors import InputError, about
 from colorclock.sim.harness import events
-from colorclock.sim.harness.harness import Harness
+from colorclock.sim.harness.harness import DEFAULT_LIMIT, Harness
+from colorclock.sim.harness.stops import AtEvent
 from colorclock.sim.loading.programs import Options, Program
 
 from . import loading
@@ -87,7 +88,8 @@ class _Interpreter:
         self._labels = {k: v for image in setup.firmware[::-1] for k, v in image.labels.items()}
 
     def run_to(self, label: str) -> None:
-        self.harness.wait_for(events.fetch(self._labels[label], 0xFFFF, f"BASIC's {label}"))
+        event = events.fetch([self._labels[label]], 0xFFFF, f"BASIC's {label}")
+        AtEvent(event).wait(self.harness, DEFAULT_LIMIT)
 
     def blank_screen(self) -> None:
         self.harness.poke(self._labels["sdmctl"], b"\0")

@@ -96,7 +96,7 @@ def test_the_log_has_each_instructions_cycle_beam_and_registers(vcs):
     stores = [one for one in vcs.instructions() if one.text == "STX COLUBK"]
     assert [(one.line, one.clock, one.x) for one in stores] == [(x + 1, 0, x) for x in range(256)]
     assert {b.cycle - a.cycle for a, b in pairwise(stores)} == {76}
-    assert str(stores[2]).split()[1:8] == ["3", "0", "F020", "86", "49", "STX", "COLUBK"]
+    assert str(stores[2]).split()[1:9] == ["3", "0", "0", "F020", "86", "49", "STX", "COLUBK"]
 
 
 def test_the_800xl_log_names_interrupts_calls_and_registers():

@@ -33,7 +33,7 @@ def test_a_replay_repeats_every_hold_and_poke_since_the_last_restore(stripes):
 def test_few_checkpoints_are_kept_and_the_recent_past_stays_near(count):
     history = History()
     for clock in range(count):
-        history = history.with_checkpoint(Checkpoint(clock, 0, None, None, None, None, None))
+        history = history.with_checkpoint(Checkpoint(clock, 0, None, None, None, None, None, {}))
     assert len(history.checkpoints) <= 2 * np.log2(count) + 1 and history.checkpoints[0].clock == 0
     for ago in range(count):
         target = count - 1 - ago

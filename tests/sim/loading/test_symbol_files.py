@@ -16,8 +16,12 @@ FILES = {
     "Missing                  0000 ????         (R )\n"
     "--- End of Symbol List.\n",
     "ld65": "al 000080 .ADD\nal 00F002 .Face\n",
-    "mads": "mads 2.1.7 build 35\nLabel table:\n00\t0080\tADD\n00\tF002\tFace\n",
+    "mads": "mads 2.1.8\ngame.asm -t:game.lab \nLabel table:\n00\t0080\tADD\n00\tF002\tFace\n",
 }
+
+
+def values(symbols):
+    return {name: place.address for name, place in symbols.labels.items()}
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +30,7 @@ def read(tmp_path_factory):
 
     def read(content):
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return symbol_files.read([path])
+        return symbol_files.read(path)
 
     return read
 
@@ -44,15 +48,15 @@ def read(tmp_path_factory):
 )
 def test_each_kind_is_read_however_it_is_saved(read, kind, save):
     symbols = read(save(FILES[kind]))
-    assert symbols.labels == {"add": 0x80, "face": 0xF002}
-    assert symbols.places == {0x80: "ADD", 0xF002: "Face"}
+    assert values(symbols) == {"add": 0x80, "face": 0xF002}
+    assert symbols.names == {0x80: "ADD", 0xF002: "Face"}
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
         (FILES["ld65"] + "al 00F0\n", "line 3: cannot read 'al 00F0'"),
-        (FILES["mads"] + "00\tZZZZ\tX\n", "line 5"),
+        (FILES["mads"] + "00\tZZZZ\tX\n", "line 6"),
         ("Dear sir,\n", "line 1.*dasm"),
         ("--- Symbol List\n", "has no symbols"),
         ('version\tmajor=2,minor=0\nsym\tid=0,name="a",val=x,type=lab\n', "line 2"),
@@ -69,15 +73,15 @@ names = st.from_regex(r"[a-z_][a-z0-9_]{0,30}", fullmatch=True)
 @given(st.dictionaries(names, st.integers(0, 0xFFFF), min_size=1), st.integers(0, 2))
 def test_any_labels_read_back(read, labels, kind):
     line = ("{0:24} {1:04x}      (R )", "al {1:06X} .{0}", "00\t{1:04X}\t{0}")[kind]
-    assert read("\n".join(line.format(*label) for label in labels.items())).labels == labels
+    assert values(read("\n".join(line.format(*label) for label in labels.items()))) == labels
 
 
 @given(st.sampled_from([*FILES.values(), "version\tmajor=2\nline\t"]), st.binary(max_size=30))
 def test_any_further_bytes_are_read_or_refused_by_line(read, start, tail):
     try:
-        assert all(0 <= value <= 0xFFFF for value in read(start.encode() + tail).labels.values())
+        assert all(0 <= value <= 0xFFFF for value in values(read(start.encode() + tail)).values())
     except InputError as error:
-        assert ", line " in str(error)
+        assert ", line " in str(error) or "has no symbols" in str(error)
 
 
 DASM = """\

@@ -106,7 +106,7 @@ def test_memories_can_be_read(vcs, stripes):
     ("mistake", "message"),
     [
         (lambda vcs: vcs.peek("cuont"), "no label 'cuont'; did you mean count"),
-        (lambda vcs: vcs.peek("$F000"), "RAM"),
+        (lambda vcs: vcs.poke("$F000", 0), "RAM"),
         (lambda vcs: vcs.poke("count", 256), "not a byte"),
         (lambda vcs: vcs.hold("jump"), "no control 'jump'; it has up"),
         (lambda vcs: vcs.type("RUN"), "no keyboard"),

@@ -52,7 +52,7 @@ def test_standard_cartridges_ignore_writes_and_the_control_page(tmp_path, image,
     bus = Probe(tmp_path, image)
     bus[0xD5FF] = bus[0xBFFF] = 0x81
     assert blocks(bus) == expected
-    assert bus.machine.peek(0xBFFF) == b"\0"
+    assert bus.machine.ram[0xBFFF] == 0
 
 
 @pytest.mark.parametrize(("number", "kb"), (XEGS | SWITCHABLE).items())

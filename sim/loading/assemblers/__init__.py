@@ -1,0 +1,1 @@
+"""What each assembler says about a program, read into one shape: `SymbolFile`."""
