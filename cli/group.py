@@ -51,9 +51,17 @@ def colorclock() -> None:
 class _Messages(logging.Handler):
     """Shows the package's log on standard error, whatever that is at the moment."""
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._warnings: set[str] = set()  # a file that is read twice gives each of them twice
+
     def emit(self, record: logging.LogRecord) -> None:
-        prefix = "warning: " if record.levelno >= logging.WARNING else ""
-        _tell(prefix + record.getMessage())
+        message = record.getMessage()
+        if record.levelno < logging.WARNING:
+            _tell(message)
+        elif message not in self._warnings:
+            self._warnings.add(message)
+            _tell(f"warning: {message}")
 
 
 def dispatch(arguments: list[str] | None) -> int:

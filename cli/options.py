@@ -11,6 +11,7 @@ from colorclock.sim.debug import viewer
 from colorclock.sim.errors import InputError, about
 from colorclock.sim.harness import script
 from colorclock.sim.harness.power_on import FIXED, parse_seed
+from colorclock.sim.harness.television import STANDARDS
 from colorclock.sim.loading import programs
 from colorclock.sim.loading.programs import Options
 from colorclock.sim.machines.registry import MACHINES, spec_for
@@ -53,7 +54,7 @@ def group(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
 
 
 hardware = group(
-    click.option("--tv", type=choice("ntsc", "pal"), help="The standard. [default: ntsc]"),
+    click.option("--tv", type=choice(*STANDARDS), help="The standard. [default: ntsc]"),
     click.option("--machine", type=choice(*MACHINES), help="Instead of the one detected."),
     click.option("--scheme", metavar="NAME", help="2600: the cartridge's bank switching."),
     click.option("--ram", type=choice(*map(str, RAM_SIZES)), help="800XL: memory in KB."),

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from .errors import InputError
 
+# Other single-byte encodings differ from Windows-1252 only in letters that no Atari has.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _LONGEST_STEM = 240  # bytes, of the 255 that a name can have
 
 
@@ -36,15 +38,24 @@ def read(path: Path, limit: int, what: str) -> bytes:
     return content
 
 
-def decode(content: bytes, errors: str = "strict") -> str:
-    """UTF-8 or UTF-16, with any mark. All text that users give comes through here."""
-    wide = content[:2] in (b"\xff\xfe", b"\xfe\xff")
-    return content.decode("utf-16" if wide else "utf-8-sig", errors)
+def decode(content: bytes) -> str:
+    """All text that users give comes through here."""
+    return content.decode(_encoding(content) or "utf-8", "replace")
+
+
+def is_text(content: bytes) -> bool:
+    return _encoding(content) is not None
+
+
+def _encoding(content: bytes) -> str | None:
+    from chardet import detect
+
+    return detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)["encoding"]
 
 
 def text(content: bytes) -> str:
     """Text as editors save it, with any line ends."""
-    return decode(content, "replace").replace("\r\n", "\n").replace("\r", "\n")
+    return decode(content).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def write_atomically(path: Path, content: bytes) -> None:

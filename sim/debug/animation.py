@@ -1,13 +1,9 @@
 """A range of frames as an animated PNG or GIF."""
 
-from __future__ import annotations
-
-import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,11 +13,7 @@ from colorclock.sim.harness import television
 from colorclock.sim.harness.harness import Harness
 from colorclock.sim.harness.raster import Raster
 
-if TYPE_CHECKING:
-    from PIL import Image
-
-
-MAX_FRAMES = 1800  # 30 seconds. Pillow needs every picture in memory, at 0.7 MB each.
+MAX_FRAMES = 1800  # 30 seconds
 
 _FORMATS = {".png": "PNG", ".apng": "PNG", ".gif": "GIF"}
 # A GIF's delays are in hundredths of a second, and viewers stretch any under two.
@@ -53,21 +45,21 @@ class Animation:
         self._ms += 1000 * len(frame.samples) / frame.tv.clock_hz
 
     def encode(self) -> bytes:
+        from . import animation_files  # Pillow is slow to import
+
         if not self._stills:
             raise InputError("no frame ended during the animation; run for at least one")
         times = [*(start for start, _ in self._stills), self._now()]
         delays = [max(end - start, _SHORTEST_MS[self._format]) for start, end in pairwise(times)]
-        first, *others = (self._picture(pixels) for _, pixels in self._stills)
-        file = io.BytesIO()
-        options = {"duration": delays if others else delays[0], "loop": 0, "optimize": False}
-        first.save(file, self._format, save_all=True, append_images=others, **options)
-        return file.getvalue()
+        pictures = (self._picture(pixels) for _, pixels in self._stills)
+        encode = animation_files.gif if self._format == "GIF" else animation_files.apng
+        return encode(pictures, delays, self._last.palette.tobytes())
 
     def _now(self) -> int:
         tick = _TICK_MS[self._format]
         return round(self._ms / tick) * tick
 
-    def _picture(self, pixels: NDArray[np.uint8]) -> Image.Image:
+    def _picture(self, pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
         """Every picture is the size of a standard screen, and keeps the machine's own colours."""
         from PIL import Image
 
@@ -78,8 +70,7 @@ class Animation:
         if len(pixels):
             stretched = Image.fromarray(pixels).resize(placed.size, Image.Resampling.NEAREST)
             screen.paste(stretched, placed.corner)
-        screen.putpalette(frame.palette.tobytes())
-        return screen
+        return np.asarray(screen)
 
 
 @contextmanager

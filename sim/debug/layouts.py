@@ -76,5 +76,6 @@ def _surfer(target: Target, groups: dict[str, list[str]], marker: int | None) ->
         rows.append(f"divider_add {title.replace(' ', '_')}")
         rows += [f"variable_add {target.spec.driver.design.name}.{name}" for name in names]
     if marker is not None:
-        rows += [f"cursor_set {marker * target.harness.tv.period_ps}", "marker_set here"]
+        time = marker * target.harness.tv.period_ps
+        rows += [f"cursor_set {time}", f"marker_set here {time}"]
     return "\n".join([*rows, ""])

@@ -52,8 +52,8 @@ def load(
 ) -> Loaded:
     """`video` is one of `VIDEO`. A `board` may have room for less RAM than is usual."""
     tv, spec = television.standard(options.tv), spec_for(program, options)
-    mode = MODES[tv.name if video == "tv" else video]
-    if mode.machine_lines != MODES[tv.name].machine_lines:
+    mode = MODES[tv.timing if video == "tv" else video]
+    if mode.machine_lines != MODES[tv.timing].machine_lines:
         raise InputError(
             f"--video {video} is at 60 Hz, and a {tv.name.upper()} machine keeps time with a "
             "monitor at 50; leave out --video or --tv"

@@ -53,6 +53,11 @@ class Driver(ABC):
     def locate(self, address: int, count: int) -> tuple[str, int]:
         """The memory and the row at which these bytes start. `InputError` if any is not RAM."""
 
+    @property
+    def unloaded(self) -> int:
+        """How many bytes of the program the machine has yet to read in."""
+        return 0
+
     def advice(self) -> list[str]:
         """The options that the program has shown that it needs, each in a sentence."""
         return []

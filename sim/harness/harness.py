@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import pickle
+import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -41,8 +43,9 @@ _RESET_CLOCKS = 64
 class Snapshot:
     """A moment of a machine, in memory, to come back to."""
 
-    _owner: tuple[type, type]
+    _owner: dict[str, object]
     _checkpoint: Checkpoint
+    _picture: bytes  # the checkpoint's frame and samples, which are most of its size, compressed
     _history: History
 
 
@@ -264,12 +267,17 @@ class Harness:
     # State
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(self._kind, self.save(), self.history)
+        checkpoint = self.save()
+        picture = zlib.compress(pickle.dumps((checkpoint.frame, checkpoint.samples)), 1)
+        without = replace(checkpoint, frame=None, samples=np.empty(0, np.uint32))
+        return Snapshot(self._kind, without, picture, self.history)
 
     def restore(self, snapshot: Snapshot) -> None:
-        if snapshot._owner != self._kind:
-            raise InputError("that snapshot is of another machine or engine; take one of this one")
-        self.load(snapshot._checkpoint)
+        for trait, ours in self._kind.items():
+            if snapshot._owner[trait] != ours:
+                raise InputError(f"that snapshot is of another {trait}; take one of this machine")
+        frame, samples = pickle.loads(zlib.decompress(snapshot._picture))
+        self.load(replace(snapshot._checkpoint, frame=frame, samples=samples))
         self.history = snapshot._history
 
     def save(self) -> Checkpoint:
@@ -293,6 +301,12 @@ class Harness:
         self.driver.restore(checkpoint.peripherals)
         self._forced = checkpoint.forced
 
-    @property
-    def _kind(self) -> tuple[type, type]:
-        return type(self.driver), type(self.engine)
+    @cached_property
+    def _kind(self) -> dict[str, object]:
+        """What the host knows of the machine, which no snapshot brings back."""
+        return {
+            "machine or engine": (type(self.driver), type(self.engine)),
+            "TV standard": self.tv,
+            "size of memory": len(self.driver.ram),
+            "number of sound channels": self.driver.channels,
+        }

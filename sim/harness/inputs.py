@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 from collections import deque
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from .controls import Controls, Strokes
 from .when import When
@@ -18,14 +18,15 @@ class Inputs:
     """Holding and typing go on side by side. A text waits for the one before it."""
 
     _held: Controls = frozenset()
-    _typing: deque[Controls] = field(default_factory=deque)
+    _typing: deque[Strokes] = field(default_factory=deque)
     _by_frame: list[tuple[int, int, Action]] = field(default_factory=list)
     _by_cycle: list[tuple[int, int, Action]] = field(default_factory=list)
     _planned: int = 0
+    _typed: int = 0  # the frames of the first text that are over
 
     @property
     def down(self) -> Controls:
-        return self._held | self._typing[0] if self._typing else self._held
+        return self._held | self._typing[0][self._typed] if self._typing else self._held
 
     @property
     def held(self) -> Controls:
@@ -33,7 +34,7 @@ class Inputs:
 
     @property
     def frames_of_typing(self) -> int:
-        return len(self._typing)
+        return sum(map(len, self._typing)) - self._typed
 
     @property
     def has_plans(self) -> bool:
@@ -46,8 +47,8 @@ class Inputs:
     def do(self, action: Action) -> None:
         if isinstance(action, frozenset):
             self._held = action
-        else:
-            self._typing += action
+        elif action:
+            self._typing.append(action)
 
     def plan(self, plans: Iterable[tuple[When, Action]]) -> None:
         for when, action in plans:
@@ -57,7 +58,9 @@ class Inputs:
 
     def end_frame(self) -> None:
         if self._typing:
-            self._typing.popleft()
+            self._typed = (self._typed + 1) % len(self._typing[0])
+            if not self._typed:
+                self._typing.popleft()
 
     def catch_up(self, frames: int, cycle: int) -> None:
         """Do all that was planned up to the end of that many frames and the start of that cycle."""
@@ -66,6 +69,9 @@ class Inputs:
                 self.do(heapq.heappop(queue)[2])
 
     def copy(self) -> Inputs:
-        return Inputs(
-            self._held, self._typing.copy(), self._by_frame[:], self._by_cycle[:], self._planned
+        return replace(
+            self,
+            _typing=self._typing.copy(),
+            _by_frame=self._by_frame[:],
+            _by_cycle=self._by_cycle[:],
         )

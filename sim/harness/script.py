@@ -11,6 +11,7 @@ frames 600
 
 from __future__ import annotations
 
+import functools
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -27,6 +28,7 @@ from .when import When, parse_when
 
 FORMAT = 1
 MAX_BYTES = 16 << 20  # about a million changes of the controls
+MAX_TYPED = 250_000  # characters, which take over nine hours
 SETTINGS = ("tv", "machine", "scheme", "ram", "basic")
 POWER_ON = "power_on"
 SWITCHES = ("stereo", "fast_sio")  # each is a line by itself, if it is on
@@ -34,7 +36,7 @@ _MAGIC = "colorclock-inputs"
 _ESCAPES = {"n": "\n", "t": "\t", "b": "\b", "e": "\x1b", "\\": "\\"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Hold:
     when: When
     controls: tuple[str, ...]
@@ -61,11 +63,16 @@ class Script:
 
     def schedule(self, controls: ControlSet) -> Schedule:
         """The stimulus that has a machine with these controls carry the steps out as it runs."""
+        if (typed := sum(len(s.text) for s in self.steps if isinstance(s, Typing))) > MAX_TYPED:
+            raise InputError(
+                f"that is {typed:,} characters to type, and the limit is {MAX_TYPED:,}; type fewer"
+            )
         plans: list[tuple[When, Action]] = []
+        parse = functools.cache(controls.parse)  # so that a long recording shares its few sets
         for step in self.steps:
             with about(step.origin):
                 if isinstance(step, Hold):
-                    plans.append((step.when, controls.parse(step.controls)))
+                    plans.append((step.when, parse(step.controls)))
                 else:
                     plans.append((step.when, controls.strokes(step.text)))
         return Schedule(tuple(plans))

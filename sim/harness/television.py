@@ -1,4 +1,4 @@
-"""The television: its two standards, its colours, and the shape of its picture.
+"""The television: its standards, its colours, and the shape of its picture.
 
 The palettes are computed from the phase of each hue against the colour burst. Real consoles have
 a trimmer for that phase, so no palette is the right one; these sit near the factory setting.
@@ -25,6 +25,12 @@ class Standard:
     lines: int
     visible_lines: int
     zoom: int
+    pal_colors: bool = False
+
+    @property
+    def timing(self) -> str:
+        """The name of the standard whose number of lines this one has."""
+        return PAL.name if self.lines == PAL.lines else NTSC.name
 
     @property
     def period_ps(self) -> int:
@@ -32,8 +38,9 @@ class Standard:
 
 
 NTSC = Standard("ntsc", 3_579_545, 262, 240, 5)
-PAL = Standard("pal", 3_546_895, 312, 288, 6)
-STANDARDS = {standard.name: standard for standard in (NTSC, PAL)}
+PAL = Standard("pal", 3_546_895, 312, 288, 6, pal_colors=True)
+PAL60 = Standard("pal60", 3_546_895, 262, 240, 5, pal_colors=True)  # a PAL 2600 with NTSC's lines
+STANDARDS = {standard.name: standard for standard in (NTSC, PAL, PAL60)}
 ROWS_PER_LINE = 3
 
 _SATURATION = 0.2
@@ -42,7 +49,7 @@ _YUV_TO_RGB = np.array([[1, 1, 1], [0, -0.395, 2.032], [1.140, -0.581, 0]])
 
 def standard(name: str) -> Standard:
     if name.lower() not in STANDARDS:
-        raise InputError(f"there is no television standard {name!r}; use ntsc or pal")
+        raise InputError(f"there is no television standard {name!r}; use ntsc, pal or pal60")
     return STANDARDS[name.lower()]
 
 
@@ -66,7 +73,7 @@ def palette(colors: Colors, tv: Standard) -> NDArray[np.uint8]:
     luma = np.array(colors.luma)
     yuv = np.zeros((16, 16, 3))
     yuv[..., 0] = luma
-    for hue, degrees in enumerate(colors.pal if tv is PAL else colors.ntsc):
+    for hue, degrees in enumerate(colors.pal if tv.pal_colors else colors.ntsc):
         if degrees is not None:
             angle = np.radians(degrees)
             yuv[hue, :, 0] = 0.07 + 0.88 * luma  # the colour carrier lifts the level a little

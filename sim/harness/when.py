@@ -11,13 +11,17 @@ MAX_CYCLES = MAX_FRAMES * 20_000
 _WHEN = re.compile(r"\s*([0-9]{1,18})\s*(c?)\s*", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class When:
     number: int
     is_cycle: bool = False
 
     def __str__(self) -> str:
         return f"{self.number}c" if self.is_cycle else str(self.number)
+
+    def has_come(self, frame: int, end_cycle: int) -> bool:
+        """Whether it lies in or before a frame that ends at that cycle."""
+        return self.number < end_cycle if self.is_cycle else self.number <= frame
 
 
 @dataclass(frozen=True)
@@ -41,9 +45,16 @@ class Span:
 
     def meets(self, frame: int, first_cycle: int, end_cycle: int) -> bool:
         """Whether any of it falls in a frame that has the cycles from one up to the other."""
-        first, last = self.first, self.last
-        begun = first.number < end_cycle if first.is_cycle else first.number <= frame
+        begun, last = self.first.has_come(frame, end_cycle), self.last
         return begun and last.number >= (first_cycle if last.is_cycle else frame)
+
+    def check_order(self, frame: int, end_cycle: int) -> None:
+        """That of a frame and a cycle is known only once the run has come to one of them."""
+        if self.last.has_come(frame, end_cycle) and not self.first.has_come(frame, end_cycle):
+            raise InputError(
+                f"the range {self} runs backwards, as only one end is a cycle; "
+                "put a c after both numbers, or after neither"
+            )
 
 
 def parse_when(text: str) -> When:

@@ -1,6 +1,7 @@
 """What `colorclock run` is asked for."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from colorclock.sim.debug.animation import MAX_FRAMES
 from colorclock.sim.errors import InputError
@@ -47,6 +48,12 @@ class Plan:
                 raise InputError(f"an animation takes frames, not {span}; write it like 60-120")
             if span.last.number - span.first.number >= MAX_FRAMES:
                 raise InputError(f"an animation has at most {MAX_FRAMES} frames; narrow {span}")
+
+    @cached_property
+    def mixed_spans(self) -> list[Span]:
+        """Those with a frame at one end and a cycle at the other."""
+        spans = [*self.dumps, self.vcd] if isinstance(self.vcd, Span) else self.dumps
+        return [span for span in spans if span.first.is_cycle != span.last.is_cycle]
 
     @property
     def moments(self) -> list[When]:

@@ -106,6 +106,8 @@ class Recorder:
     def _note(self, frame: Raster) -> None:
         if frame.number <= len(self._cycles):
             return
+        for span in self._plan.mixed_spans:
+            span.check_order(frame.number, frame.cycle)
         start = self._cycles[-1] if self._cycles else 0
         self._lines.append(frame.lines)
         self._cycles.append(frame.cycle)

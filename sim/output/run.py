@@ -24,6 +24,8 @@ from .tracer import Tracer, clocks_in
 log = logging.getLogger("colorclock")
 
 DEFAULT_FRAMES = 300
+PROMPT_START = 60  # a program that is loaded by this frame counts its frames from power-on
+FRAMES_TO_BEGIN_LOADING = 1800  # a DOS may have to boot first
 FRAMES_AFTER_INPUT = 60
 FRAMES_FOR_TRIGGER = 600
 PROFILE = "profile.txt"
@@ -181,14 +183,26 @@ class Run:
         """Which frame holds a cycle is known only once that frame has ended, so this may run it."""
         harness, moments = self._harness, self._plan.moments
         if not moments and not self._plan.trigger:
-            while harness.inputs.has_plans:
-                harness.run(frames=1)
-            return max(DEFAULT_FRAMES, harness.frames + FRAMES_AFTER_INPUT)
+            return self._default_length()
         cycle = max((when.number for when in moments if when.is_cycle), default=-1)
         while harness.cycle <= cycle:
             harness.run(frames=1)
         frames = [when.number for when in moments if not when.is_cycle]
         return max([*frames, harness.frames_begun])
+
+    def _default_length(self) -> int:
+        """Runs until the program is in memory and the last input is over."""
+        harness, last_input = self._harness, 0
+        unloaded = harness.driver.unloaded
+        end = FRAMES_TO_BEGIN_LOADING if unloaded else DEFAULT_FRAMES
+        while (has_plans := harness.inputs.has_plans) or unloaded and harness.frames < end:
+            harness.run(frames=1)
+            if has_plans:
+                last_input = harness.frames
+            if harness.driver.unloaded != unloaded:
+                unloaded = harness.driver.unloaded
+                end = DEFAULT_FRAMES + (harness.frames if harness.frames > PROMPT_START else 0)
+        return max(end, last_input + FRAMES_AFTER_INPUT)
 
     def _known_dumps(self) -> Iterator[int]:
         for span in self._plan.dumps:

@@ -47,7 +47,7 @@ def boot(
     Args:
         program: A bundled name or a file.
         engine: "native", "verilator" or "amaranth".
-        tv: "ntsc" or "pal".
+        tv: "ntsc", "pal", or on the 2600 "pal60".
         machine: "2600" or "800xl", for an image that could be for either.
         scheme: The 2600 cartridge's bank switching, instead of the one detected.
         ram: The 800XL's memory in KB: 16, 32, 48, 64, 128, 320, 576 or 1088.

@@ -168,8 +168,10 @@ class Machine:
 
     @property
     def ram(self) -> NDArray[np.uint8]:
-        """A copy of all RAM, as in `ram_N.npy`."""
-        return self._harness.driver.ram
+        """A copy of all RAM, as in `ram_N.npy`. It is read-only: `poke` changes the machine's."""
+        ram = self._harness.driver.ram
+        ram.flags.writeable = False
+        return ram
 
     @property
     def signals(self) -> list[str]:

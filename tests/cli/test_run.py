@@ -211,3 +211,15 @@ def test_a_run_that_is_cut_short(colorclock, cartridge, how):
             assert audio.getnframes() / 800 == pytest.approx(len(record()["frames"]) - 1, 0.01, 1.5)
     assert colorclock("run", cartridge, "--frames", 4).status == 0
     assert names() == {"run.json", *record()["files"]} and dumped() == [4]
+
+
+@pytest.mark.parametrize("option", ["--dump 2-5c", "--vcd 3-1000c", f"--dump {3 * FRAME}c-2"])
+def test_a_range_of_a_frame_and_a_cycle_must_run_forwards(colorclock, cartridge, option):
+    status, _, err = colorclock("run", cartridge, *option.split())
+    assert status == 2 and f"{option.split()[1]} runs backwards" in err and not names()
+
+
+def test_typing_has_a_limit(colorclock):
+    Path("game.txt").write_text(f"colorclock-inputs 1\ntype 1:{'A' * 250_001}\n")
+    status, _, err = colorclock("run", "basic", "--inputs", "game.txt")
+    assert status == 2 and "the limit is 250,000" in err

@@ -7,7 +7,7 @@ from colorclock.sim.errors import InputError
 from colorclock.sim.loading.programs import Options, Program
 
 from ..spec import Match
-from . import detection
+from . import detection, sizes
 from .detection import K
 
 _BANK = 2 * K  # of E7, 3F and 3E
@@ -69,16 +69,19 @@ def prepare(program: Program, options: Options) -> Cartridge:
     if _is_text(program.data):
         raise InputError(f"{program.origin} is a text file; give a cartridge image")
 
+    image = program.data
+    if not detection.detect(image):
+        image = sizes.mended(image, program.origin)
     if options.scheme is None:
-        image = detection.without_repeats(program.data)
+        image = detection.without_repeats(image)
         name = _detected(image, program.origin)
     else:
-        image, name = program.data, _chosen(options.scheme)
-    scheme, sizes = _SCHEMES[name]
-    if len(image) not in sizes:
+        name = _chosen(options.scheme)
+    scheme, fitting = _SCHEMES[name]
+    if len(image) not in fitting:
         raise InputError(
             f"{program.origin} has {len(image)} bytes, but the scheme {name} takes "
-            f"{_spelt(sizes)}; give another --scheme, or none"
+            f"{_spelt(fitting)}; give another --scheme, or none"
         )
     return Cartridge(scheme, _as_wired(name, image))
 
@@ -88,7 +91,7 @@ def _detected(image: bytes, origin: str) -> str:
     if name is None:
         raise InputError(
             f"{origin} has {len(image)} bytes, which is not the size of a 2600 "
-            "cartridge; give a whole image, with no header"
+            "cartridge, or it has no reset vector; give a whole image, with no header"
         )
     if name not in _SCHEMES:
         raise InputError(
@@ -120,11 +123,9 @@ def _as_wired(name: str, image: bytes) -> bytes:
 
 
 def _is_text(data: bytes) -> bool:
-    try:
-        text = files.decode(data)
-    except UnicodeDecodeError:
-        return False
-    return "".join(text.split()).isprintable()
+    text = files.decode(data) if files.is_text(data) else ""
+    is_mostly_ascii = 2 * len(text.encode("ascii", "ignore")) > len(text)
+    return is_mostly_ascii and "".join(text.split()).isprintable()
 
 
 def _spelt(sizes: tuple[int, ...] | range) -> str:

@@ -52,5 +52,5 @@ class VcsRaster(Raster):
     @property
     def visible_rows(self) -> slice:
         """A long frame gets a taller picture, as a television's vertical hold would allow."""
-        first = _FIRST_ON_SCREEN[self.tv.name]
+        first = _FIRST_ON_SCREEN[self.tv.timing]
         return slice(first, max(first + self.tv.visible_lines, self.lines - 4))

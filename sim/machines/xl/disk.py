@@ -2,7 +2,7 @@
 
 Sectors count from 1. On a double-density disk the first three carry only 128 bytes, and images
 store them in one of three ways: as 128 bytes each, each padded to 256, or all three followed by
-384 bytes of padding.
+384 bytes of padding. Sectors of 512 bytes, as on a hard disk, are all whole.
 """
 
 import logging
@@ -17,6 +17,7 @@ log = logging.getLogger("colorclock")
 ATR_MAGIC = b"\x96\x02"
 MAX_SECTORS = 65535
 BOOT_SECTORS, BOOT_SIZE = 3, 128
+SECTOR_SIZES = (128, 256, 512)
 
 # Magic, the low word of the size in paragraphs of 16 bytes, sector size, high byte, flags.
 _HEADER = struct.Struct("<2sHHB8xB")
@@ -51,7 +52,7 @@ class Disk:
         return len(self.slots) // self.sector_size
 
     def size_of(self, sector: int) -> int:
-        return BOOT_SIZE if sector <= BOOT_SECTORS else self.sector_size
+        return BOOT_SIZE if sector <= BOOT_SECTORS and self.sector_size == 256 else self.sector_size
 
     def read(self, sector: int) -> bytes:
         start = (sector - 1) * self.sector_size
@@ -102,9 +103,9 @@ def _parse_atr(data: bytes) -> Disk:
     if len(data) < _HEADER.size + BOOT_SIZE:
         raise InputError(f"the ATR image is cut off after {len(data)} bytes; get a whole copy")
     _, low, sector_size, high, flags = _HEADER.unpack_from(data)
-    if sector_size not in (128, 256):
+    if sector_size not in SECTOR_SIZES:
         raise InputError(
-            f"the ATR image has sectors of {sector_size} bytes; the drive takes 128 or 256"
+            f"the ATR image has sectors of {sector_size} bytes; the drive takes 128, 256 or 512"
         )
     body = data[_HEADER.size :]
     size = _true_size(len(body), (high << 16 | low) * 16, sector_size)
@@ -119,15 +120,16 @@ def _parse_atr(data: bytes) -> Disk:
 def _true_size(actual: int, declared: int, sector_size: int) -> int:
     """How much of an ATR's body is sectors, given that the header may be wrong."""
     floppies = [size for size in _FLOPPIES if _FLOPPIES[size] == sector_size]
+    unit = BOOT_SIZE if sector_size == 256 else sector_size
 
     def is_padded(size: int) -> bool:
-        return size > 0 and size % BOOT_SIZE == 0 and 0 <= actual - size <= _MOST_TRAILING_PADDING
+        return size > 0 and size % unit == 0 and 0 <= actual - size <= _MOST_TRAILING_PADDING
 
     if actual in floppies:
         return actual
     if declared in floppies and is_padded(declared):
         return declared
-    if actual % BOOT_SIZE == 0 and not (declared in floppies and declared > actual):
+    if actual % unit == 0 and not (declared in floppies and declared > actual):
         if declared > actual:
             log.warning(
                 f"the ATR image has {actual:,} bytes, and its header says {declared:,}; "
@@ -142,7 +144,7 @@ def _true_size(actual: int, declared: int, sector_size: int) -> int:
 
 
 def _slots(body: bytes, sector_size: int) -> bytes:
-    if sector_size == BOOT_SIZE:
+    if sector_size != 256:
         return body
     packed, padded = BOOT_SECTORS * BOOT_SIZE, BOOT_SECTORS * sector_size
     if len(body) % sector_size or len(body) < packed:

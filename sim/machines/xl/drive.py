@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 
 from colorclock.sim.engines import Engine
 
-from .disk import MAX_SECTORS, Disk
+from .disk import MAX_SECTORS, SECTOR_SIZES, Disk
 
 DRIVES = 4
 FIRST_DEVICE = 0x31
@@ -125,7 +125,7 @@ class Drive:
         if code == Command.SET_GEOMETRY:
             tracks, _, per_track, last_side, _, size, _ = _PERCOM.unpack(data)
             sectors = tracks * per_track * (last_side + 1)
-            if size in (128, 256) and 3 <= sectors <= MAX_SECTORS:
+            if size in SECTOR_SIZES and 3 <= sectors <= MAX_SECTORS:
                 self.geometry = (sectors, size)
             else:
                 self.fault = Status.FAILED
@@ -142,7 +142,7 @@ class Drive:
         flags = fault | Status.MOTOR_ON
         if self.disk.write_protected:
             flags |= Status.WRITE_PROTECTED
-        if self.disk.sector_size == 256:
+        if self.disk.sector_size > 128:
             flags |= Status.DOUBLE_DENSITY
         elif self.disk.sectors == 1040:
             flags |= Status.ENHANCED_DENSITY
@@ -224,5 +224,5 @@ def _percom(sectors: int, size: int) -> bytes:
     """A geometry as drives report it. One that no floppy disk has is a single long track."""
     floppies = {720: (40, 18, 1), 1040: (40, 26, 1), 1440: (40, 18, 2), 2880: (80, 18, 2)}
     tracks, per_track, sides = floppies.get(sectors, (1, sectors, 1))
-    mfm = _MFM if size == 256 or sectors == 1040 else 0
+    mfm = _MFM if size > 128 or sectors == 1040 else 0
     return _PERCOM.pack(tracks, 1, per_track, sides - 1, mfm, size, 0xFF)

@@ -96,6 +96,10 @@ class XlDriver(Driver):
             )
         return "ram", address
 
+    @property
+    def unloaded(self) -> int:
+        return max(len(self._fitting.romdisk) - self.engine.get("romdisk.position"), 0)
+
     def advice(self) -> list[str]:
         return list(upgrades.advice(self.engine, self._fitting))
 

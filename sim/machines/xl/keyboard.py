@@ -1,5 +1,8 @@
 """The 800XL's keyboard: its keys as named controls, and the keys that type a text."""
 
+import functools
+from itertools import chain
+
 from colorclock.sim.errors import InputError
 from colorclock.sim.harness.controls import Controls, Strokes
 
@@ -41,8 +44,10 @@ def keys_for(character: str) -> Controls:
 
 
 def strokes(text: str) -> Strokes:
-    frames: list[Controls] = []
-    for character in text.replace("\r\n", "\n"):
-        frames += [keys_for(character)] * _FRAMES_DOWN
-        frames += [frozenset()] * (_FRAMES_UP_AFTER_RETURN if character == "\n" else _FRAMES_UP)
-    return tuple(frames)
+    return tuple(chain.from_iterable(map(_stroke, text.replace("\r\n", "\n"))))
+
+
+@functools.cache
+def _stroke(character: str) -> Strokes:
+    up = _FRAMES_UP_AFTER_RETURN if character == "\n" else _FRAMES_UP
+    return (keys_for(character),) * _FRAMES_DOWN + (frozenset(),) * up

@@ -72,13 +72,15 @@ def prepare(program: Program, options: Options) -> Setup:
     if ram_kb not in RAM_SIZES:
         sizes = ", ".join(map(str, RAM_SIZES))
         raise InputError(f"the 800XL cannot have {ram_kb}K of RAM; use one of {sizes}")
-    pal = television.standard(options.tv) is television.PAL
+    if (tv := television.standard(options.tv)) is television.PAL60:
+        raise InputError("pal60 is for the 2600, as ANTIC counts the lines itself; use ntsc or pal")
+    pal = tv is television.PAL
 
     disks = _disks(options.disks)
     with about(program.origin):
         media = _media(program, options, ram_kb, has_dos=bool(disks) and dos.is_on(disks[0][1]))
     if _is_binary_file(program):
-        _check_room(program, ram_kb)
+        _check_segments(program, ram_kb)
     if media.disk:
         disks = ((program.name, media.disk), *disks)
         _check_drives(len(disks))
@@ -136,7 +138,7 @@ def _is_whole_binary_file(program: Program) -> bool:
     if program.suffix in (".xex", ".com", ".obj", ".exe"):
         return xex.is_xex(program.data)
     try:
-        return _begins_as_binary_file(program.data) and bool(xex.parse(program.data))
+        return _begins_as_binary_file(program.data) and not xex.read(program.data)[1]
     except InputError:
         return False
 
@@ -146,9 +148,12 @@ def _begins_as_binary_file(data: bytes) -> bool:
     return xex.is_xex(data) and not data.startswith(xex.MAGIC * 4)
 
 
-def _check_room(program: Program, ram_kb: int) -> None:
-    """Only a warning, since a program may look at the memory first and do without the rest."""
-    for segment in xex.parse(program.data):
+def _check_segments(program: Program, ram_kb: int) -> None:
+    """Only warnings, since a program may do without its last bytes, or without some memory."""
+    segments, cut = xex.read(program.data)
+    if cut:
+        log.warning(f"{program.origin}: {cut}; it is run as far as it goes")
+    for segment in segments:
         missing = range(max(segment.start, ram_kb * K), segment.start + len(segment.data))
         if missing and not (missing[0] in CHIPS and missing[-1] in CHIPS):
             log.warning(f"{program.origin} loads at ${missing[0]:04X}, beyond {ram_kb}K of RAM")

@@ -11,7 +11,7 @@ from amaranth.lib.wiring import In, Out
 
 from .drive import CLOCKS_PER_BIT, COMMAND_FRAME_SIZE, FAST_CLOCKS_PER_BIT
 
-BUFFER = 512
+BUFFER = 1024
 STOP_BIT = 9
 
 

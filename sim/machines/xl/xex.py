@@ -44,7 +44,15 @@ def is_xex(data: bytes) -> bool:
 
 
 def parse(data: bytes) -> list[Segment]:
-    """A file's segments, without any padding that follows them."""
+    """A file's segments. It may stop short, if a start address has been loaded by then."""
+    segments, cut = read(data)
+    if cut and all(segment.word(RUNAD) is None for segment in segments):
+        raise InputError(f"{cut}; get a whole copy of the file")
+    return segments
+
+
+def read(data: bytes) -> tuple[list[Segment], str]:
+    """A file's segments, without any padding that follows them, and where it is cut off, if so."""
     if not is_xex(data):
         raise InputError("not an Atari binary file: it does not begin with $FF $FF")
     padding = _start_of_padding(data)
@@ -56,24 +64,20 @@ def parse(data: bytes) -> list[Segment]:
             continue
         where = f"segment {len(segments) + 1}, at offset {offset},"
         if offset + 4 > len(data):
-            raise InputError(f"{where} is cut off in its header; get a whole copy of the file")
+            return segments, f"{where} is cut off in its header"
         start, end = struct.unpack_from("<HH", data, offset)
         if end < start:
             raise InputError(
                 f"{where} runs backward, from ${start:04X} to ${end:04X}; the file is damaged"
             )
         length = end - start + 1
-        contents = data[offset + 4 : offset + 4 + length]
+        if contents := data[offset + 4 : offset + 4 + length]:
+            segments.append(Segment(start, contents))
         if len(contents) < length:
-            raise InputError(
-                f"{where} is cut off: ${start:04X}-${end:04X} needs {length} bytes and has "
-                f"{len(contents)}; get a whole copy of the file"
-            )
-        segments.append(Segment(start, contents))
+            needs = f"${start:04X}-${end:04X} needs {length} bytes and has {len(contents)}"
+            return segments, f"{where} is cut off: {needs}"
         offset += 4 + length
-    if not segments:
-        raise InputError("the binary file is cut off at offset 2, before its first segment")
-    return segments
+    return segments, "" if segments else "the file is cut off at offset 2, before its first segment"
 
 
 def _start_of_padding(data: bytes) -> int:

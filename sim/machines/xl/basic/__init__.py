@@ -10,8 +10,9 @@ from colorclock.sim.loading.programs import Options, Program
 
 from .. import romdisk
 from . import dialects, listing, tokenised
+from .atascii import EOL
 from .dialects import ATARI, TURBO
-from .listing import EOL, Line
+from .listing import Line
 
 _SUFFIXES = (".bas", ".lst", ".tur", ".tbs")
 _OS_RAM = 0x700

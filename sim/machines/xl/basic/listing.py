@@ -1,30 +1,20 @@
 """Listings, in ATASCII or in text, as the lines that a BASIC can ENTER."""
 
-import codecs
 import re
 from dataclasses import dataclass
 
-from colorclock.sim import files
 from colorclock.sim.errors import InputError
 
-from ..screen import GRAPHICS
+from . import atascii
 
-EOL = b"\x9b"
 MAX_BYTES = 256 << 10  # several times what fits in memory
 MAX_LINE = 254  # with its EOL, what the interpreter reads at once
 MAX_LINE_NUMBER = 32767
 
 _BLANKS = b" \t\r\n\f\v"
-_PADDING = b"\x00\x1a"  # what CP/M, DOS and XMODEM leave at a file's end
-_STATEMENT = re.compile(rb"\d{1,9}[ \t]*[A-Za-z?.#*%_-]")
+_STATEMENT = re.compile(atascii.STATEMENT.encode())
 _NUMBER = re.compile(rb"\d+")
 _UNNUMBERED = re.compile(rb"(RUN|NEW|REM\b.*)", re.IGNORECASE | re.DOTALL)
-_STRING_OR_TAB = re.compile(rb'("[^"]*"?)|\t')
-_REMARK = re.compile(r'(?:\s*\d*|(?:"[^"]*"|[^"])*?(?::|THEN))\s*(?:REM|\.|--)', re.IGNORECASE)
-
-# What a word processor or a web page makes of plain characters, and ATASCII's own as Unicode.
-_LOOKALIKES = dict(zip("“”„‘’–—−\xa0\u202f\u2009", '"""\'\'---   ', strict=True))
-_FROM_UNICODE = str.maketrans({**_LOOKALIKES, **GRAPHICS, "\ufeff": "", "\u200b": ""})
 
 
 @dataclass(frozen=True)
@@ -39,7 +29,7 @@ def is_listing(data: bytes, named_as_one: bool = False) -> bool:
     """Whether the first line and most others begin as a statement does. For plain text, or a file
     with a listing's name, less will do.
     """
-    rows = [row.strip(_BLANKS) for row in _rows(data[:MAX_BYTES], strict=False)]
+    rows = [row.strip(_BLANKS) for row in atascii.lines(data[:MAX_BYTES], strict=False)]
     rows = [row for row in rows if row and not _UNNUMBERED.fullmatch(row)]
     if not rows:
         return False
@@ -58,7 +48,7 @@ def parse(data: bytes) -> list[Line]:
             f"and the limit is {MAX_BYTES:,}; shorten it"
         )
     lines = []
-    for place, row in enumerate(_rows(data, strict=True), 1):
+    for place, row in enumerate(atascii.lines(data, strict=True), 1):
         text = row.lstrip(_BLANKS).rstrip(b" ")
         if not text or _UNNUMBERED.fullmatch(text):
             continue
@@ -87,31 +77,3 @@ def shown(text: bytes) -> str:
     """Part of a line, fit for a message."""
     printable = "".join(chr(code) if 32 <= code < 127 else "?" for code in text[:60])
     return f"'{printable}{'...' * (len(text) > 60)}'"
-
-
-def _rows(data: bytes, strict: bool) -> list[bytes]:
-    """The file's lines in ATASCII. Unless `strict`, a character that it lacks is replaced."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        data = files.decode(data, "replace").encode()
-    data = data.removeprefix(codecs.BOM_UTF8).rstrip(_PADDING)
-    try:
-        text = files.decode(data)
-    except UnicodeDecodeError:
-        if EOL in data and data.count(EOL) >= len(re.findall(rb"\n *\d+ ", data)):
-            return data.split(EOL)
-        # Bytes above 127 are ATASCII's, though the line ends are not.
-        rows = data.replace(EOL, b"\n").split(b"\n") if b"\n" in data else data.split(b"\r")
-    else:
-        lines = text.split("\n" if "\n" in text else "\r")
-        rows = [_to_atascii(line, place, strict) for place, line in enumerate(lines, 1)]
-    return [
-        _STRING_OR_TAB.sub(lambda match: match[1] or b" ", row.rstrip(b"\r\t ")) for row in rows
-    ]
-
-
-def _to_atascii(line: str, place: int, strict: bool) -> bytes:
-    plain = line.translate(_FROM_UNICODE)
-    if strict and (foreign := re.search(r"[^\x00-\x7f]", plain)):
-        if not _REMARK.match(plain[: min(foreign.start(), 4 * MAX_LINE)]):
-            raise InputError(f"line {place}: the 800XL has no character {foreign[0]!r}; replace it")
-    return plain.encode("ascii", errors="replace")

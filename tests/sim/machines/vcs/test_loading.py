@@ -101,8 +101,9 @@ def test_a_named_scheme_overrides_detection_in_any_case():
 @pytest.mark.parametrize(
     ("data", "options", "message"),
     [
-        (image(64), {}, "64 bytes, which is not the size"),
-        (image(4 * K + 1), {}, "4097 bytes, which is not the size"),
+        (image(64, end=bytes(4)), {}, "64 bytes, which is not the size"),
+        (image(3000, end=bytes(4)), {}, "3000 bytes, which is not the size"),
+        (image(7000), {}, "7000 bytes, which is not the size"),
         (image(1024 * K), {}, "not the size"),
         (b"hello, world\r\n" * 64 + b" " * 128, {}, "is a text file"),
         ("héllo\n".encode("utf-16"), {}, "is a text file"),
@@ -117,6 +118,29 @@ def test_a_named_scheme_overrides_detection_in_any_case():
 def test_refusals(data, options, message):
     with pytest.raises(InputError, match=message):
         load(data, **options)
+
+
+FLAT, BANKED = banks(""), banks("adf9ff", "adf8ff")
+UPPER = image(1000, end=bytes.fromhex("18fc 18fc"))  # from $FC18
+
+
+@pytest.mark.parametrize(
+    ("data", "rom"),
+    [
+        (FLAT[:-2], FLAT[:-2] + bytes(2)),
+        (FLAT[2 * K : -1], FLAT[2 * K : -1] + bytes(1)),
+        (BANKED[:-2], BANKED[:-2] + bytes(2)),
+        (FLAT + b"junk", FLAT),
+        (BANKED + b"\x1a" * 128, BANKED),
+        (b"\x00\xf0" + FLAT, FLAT),
+        (UPPER, bytes(24) + UPPER),
+        (FLAT[-32:], FLAT[-32:] * 4),
+    ],
+    ids=["4094", "2047", "8190", "4100", "padded", "dasm -f1", "no start", "32"],
+)
+def test_an_image_of_an_odd_size_is_mended(data, rom, caplog):
+    assert load(data) == load(rom)
+    assert ("no cartridge's size" in caplog.text) is (len(data) != 32)
 
 
 def test_a_dump_that_read_the_cartridge_several_times_is_that_cartridge():

@@ -17,6 +17,12 @@ def contents(image, suffix=""):
     return [parsed.read(number) for number in range(1, parsed.sectors + 1)]
 
 
+def test_sectors_of_512_bytes_are_all_whole():
+    whole = [bytes([number]) * 512 for number in range(1, 65)]
+    image = atr(b"".join(whole), 512)
+    assert contents(image) == whole and disk.parse(image).to_file() == image
+
+
 @DENSITIES
 def test_atr_and_xfd_come_back_as_they_went_in(count, size):
     body = b"".join(sectors(count, size))
@@ -74,7 +80,8 @@ def test_a_short_disk_that_stops_between_sectors_gets_a_warning(caplog):
     ("image", "suffix", "message"),
     [
         (SINGLE[:-128], ".xfd", "cut off or damaged: it has 92,032 bytes"),
-        (atr(SINGLE, 512), "", "sectors of 512 bytes"),
+        (atr(SINGLE, 1024), ".atr", "sectors of 1024 bytes"),
+        (atr(SINGLE, 512)[:-128], "", "cut off"),
         (atr(SINGLE, 7), ".atr", "sectors of 7 bytes"),
         (b"hello", ".atr", "not a disk image"),
         (atr(bytes(128 << 16)), "", "65,536 sectors; the limit is 65,535"),

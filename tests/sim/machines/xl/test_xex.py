@@ -62,6 +62,14 @@ def test_a_damaged_file_is_refused_with_the_place(data, message):
         parse(data)
 
 
+@pytest.mark.parametrize(
+    "tail, rest", [(b"\x00\x30\x0f\x30ab", [Segment(0x3000, b"ab")]), (b"\x01\x30\x05", [])]
+)
+def test_a_file_may_stop_short_once_it_has_given_its_start(tail, rest):
+    whole = [Segment(0x2000, b"abcd"), Segment(RUNAD, b"\x00\x20")]
+    assert parse(build(whole) + tail) == whole + rest
+
+
 CODE = Segment(0x2000, b"\x60")
 
 

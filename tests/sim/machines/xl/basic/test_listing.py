@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from colorclock.sim import InputError
 from colorclock.sim.machines.xl.basic import listing
+from colorclock.sim.machines.xl.basic.atascii import EOL
 
 CLEAN = '10 PRINT "A b"\n20 DATA X\n'
 LINES = [b'10 PRINT "A b"', b"20 DATA X"]
@@ -32,6 +33,17 @@ def texts(data):
         CLEAN.encode() + b"\x1a" * 99,
         b'\n  0010\tPRINT\t"A b"\n\t20      DATA X\n',
         "10\xa0PRINT “A b”\n20 DATA X".encode(),
+        CLEAN.encode("utf-16-le"),
+        CLEAN.rstrip().encode("utf-16-le") + bytes(20),
+        CLEAN.encode("utf-16-be"),
+        CLEAN.encode("utf-32"),
+        "10\xa0PRINT “A b”\r\n20 DATA X".encode("cp1252"),
+        b'10 PRINT "A b"\r20 DATA X\n',
+        b'REM 5" disk\r10 PRINT "A b"\r\n20 DATA X\r',
+        b'10 PRINT "A b"\x9b20 DATA X\r\n',
+        b'10 PRINT "A b"\n20 DATA X\x9b',
+        b'10 PRINT "A b"\x9b\r\n20 DATA X\x9b\r\n',
+        CLEAN.replace("\n", "\ufffd").encode(),
         f"NEW\nREM A title\n{CLEAN}run\n".encode(),
     ],
 )
@@ -43,12 +55,46 @@ def test_a_listing_reads_the_same_however_it_was_saved(data):
 def test_atascii_keeps_every_character_of_a_string():
     codes = bytes(code for code in range(256) if code not in b'"\x9b')
     lines = [b'10 ? "' + codes[:128] + b'"', b'20 ? "' + codes[128:] + b'"']
-    assert texts(listing.EOL.join(lines)) == lines
+    assert texts(EOL.join(lines)) == lines
 
 
 def test_text_may_hold_atascii_as_bytes_or_as_unicode():
     assert texts(b'10 ? "\xc1\x00"\r\n20 END\r\n')[0] == b'10 ? "\xc1\x00"'
     assert texts('10 ? "♥┌♦↰":REM café ⌛'.encode()) == [b'10 ? "\x00\x11\x60\x7d":REM caf? ?']
+
+
+INVERSE = [b'10 ? "\xc8\xc5\xcc\xcc\xcf \x91\x92\x11"', b"20 END"]
+
+
+@pytest.mark.parametrize("saved_as", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("read_as", ["cp1252", "latin-1", "mac-roman", "cp437"])
+def test_atascii_that_an_editor_has_saved_again(read_as, saved_as):
+    data = (b"".join(line + EOL for line in INVERSE).decode(read_as) + "\r\n").encode(saved_as)
+    assert listing.is_listing(data) and texts(data) == INVERSE
+
+
+@pytest.mark.parametrize(
+    "string, is_a_guess",
+    [(b"\xc8\xe5\xec\xec\xef", True), (b"\xd3TART", True), (b"h\xa9\x00\r\x85`", False)],
+)
+def test_inverse_video_with_the_line_ends_of_text(string, is_a_guess, caplog):
+    lines = [b'10 ? "' + string + b'"', b"20 END"]
+    assert texts(b"\n".join(lines)) == lines
+    assert ("inverse video" in caplog.text) is is_a_guess
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16-le"])
+@pytest.mark.parametrize(
+    "string, character", [("café £5", "é"), ("£5", "£"), ("CAFÉ", "É"), ("äöü", "ä"), ("20°", "°")]
+)
+def test_a_character_that_the_atari_lacks_is_named_but_in_a_remark(string, character, encoding):
+    with pytest.raises(InputError, match=f"line 2: the 800XL has no character '{character}'"):
+        texts(f'10 END\n20 PRINT "{string}"\n'.encode(encoding))
+    assert texts(f"10 END\n20 REM {string}\n".encode(encoding))[1].isascii()
+
+
+def test_a_remark_ends_at_any_line_end():
+    assert texts(b"5 REM MY GAME\r10 END\n") == [b"5 REM MY GAME", b"10 END"]
 
 
 def test_places_count_blank_lines():
@@ -92,5 +138,5 @@ def test_any_file_gives_lines_that_can_be_entered_or_an_input_error(data):
     except InputError as error:
         assert str(error).isprintable()
     else:
-        assert all(line[:1].isdigit() and listing.EOL not in line for line in lines)
-        assert texts(b"".join(line + listing.EOL for line in lines)) == lines
+        assert all(line[:1].isdigit() and EOL not in line for line in lines)
+        assert texts(b"".join(line + EOL for line in lines)) == lines

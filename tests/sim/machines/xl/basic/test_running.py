@@ -82,3 +82,17 @@ def test_another_basic_is_given_the_listing_unchecked(file, tmp_path):
     machine = boot(file("10 ? 5:END\n20 OTHER WORDS"), basic=rom)
     machine.run(frames=40)
     assert machine.frame.text.split()[-2:] == ["5", "READY"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("lines", [0, 60])
+def test_a_run_with_no_length_gives_the_program_300_frames(colorclock, file, lines):
+    filler = [
+        f'{n} IF X>{n} THEN Y=Y+X*{n}:POSITION 2,3:PRINT "SCORE ";Y' for n in range(9, 9 + lines)
+    ]
+    path = file("\n".join(["1 PRINT PEEK(19)*256+PEEK(20):END", *filler]))
+    assert colorclock("run", path, "--no-vcd").status == 0
+    (screen,) = Path("vcd/p").glob("screen_*.txt")
+    last = int(screen.stem.removeprefix("screen_"))
+    started = next(int(word) for word in screen.read_text().split() if word.isdigit())
+    assert last - started == pytest.approx(300, abs=20) if lines else last == 300
