@@ -25,10 +25,8 @@ def apng(pictures: Iterable[Picture], delays_ms: list[int], palette: bytes) -> b
     def chunk(kind: bytes, *data: bytes) -> None:
         PngImagePlugin.putchunk(file, kind, *data)
 
-    for number, ((patch, corner), delay) in enumerate(
-        zip(_changes(pictures), delays_ms, strict=True)
-    ):
-        size = patch.shape[::-1]
+    for number, (patch, corner) in enumerate(_changes(pictures)):
+        size, delay = patch.shape[::-1], delays_ms[number]
         if number == 0:
             chunk(b"IHDR", struct.pack(">IIBB3x", *size, _EIGHT_BITS, _INDEXED))
             chunk(b"PLTE", palette)

@@ -16,6 +16,7 @@ from ..errors import InputError
 from .base import Engine
 from .layout import Layout, bytes_for
 from .notes import Notes
+from .pages import Pager, Pages
 from .vcd import VcdWriter
 
 T = TypeVar("T")
@@ -28,7 +29,7 @@ class _Snapshot(NamedTuple):
     kind: type
     layout: Layout
     clock: int
-    state: object
+    state: Pages
 
 
 class RowEngine(Engine, Generic[Saved]):
@@ -43,6 +44,7 @@ class RowEngine(Engine, Generic[Saved]):
         self.clock = 0
         self._name = name
         self._layout = layout
+        self._pager = Pager()
         self._trace: VcdWriter | None = None
         self._recording: dict[str, list[NDArray[np.uint64]]] | None = None
         self._batch: NDArray[np.uint8] | None = None
@@ -151,14 +153,14 @@ class RowEngine(Engine, Generic[Saved]):
         return done
 
     def snapshot(self) -> object:
-        return _Snapshot(type(self), self._layout, self.clock, self._save())
+        return _Snapshot(type(self), self._layout, self.clock, self._pager.pack(self._save()))
 
     def restore(self, snapshot: object) -> None:
         if not isinstance(snapshot, _Snapshot) or snapshot[:2] != (type(self), self._layout):
             raise InputError("the snapshot is of another design or engine; take one on this one")
         if self._trace is not None and snapshot.clock < self.clock:
             raise InputError("a trace cannot go back in time; end it before restoring")
-        self._restore(cast(Saved, snapshot.state))
+        self._restore(cast(Saved, self._pager.unpack(snapshot.state)))
         self.clock = snapshot.clock
 
     def take_over(self, other: Engine) -> None:

@@ -65,7 +65,8 @@ class Harness:
         self.driver = connect()
         self.engine, self.tv = self.driver.engine, self.driver.tv
         self.clocks_per_cycle = self.driver.clocks_per_cycle
-        self.listeners: list[Callable[[Raster], None]] = [Watchdog(self.engine)]
+        self.watchdog = Watchdog(self.engine)
+        self.listeners: list[Callable[[Raster], None]] = [self.watchdog]
         self.inputs = Inputs()
         self.history = History()
         self._down: Controls | None = None

@@ -44,6 +44,12 @@ class Watchdog:
             self._synced, self._unsynced, self._gap_is_known = self._synced + 1, 0, False
             self._note_length(frame)
 
+    def conclude(self) -> None:
+        """At the end of a run, which may have been too short for any VSYNC."""
+        if self._unsynced and not self._synced:
+            place = whereabouts(self._engine)
+            self._warn("start", f"the run ended with no VSYNC yet, and the CPU at {place}")
+
     def _note_gap(self, frame: Raster) -> None:
         self._unsynced += 1
         is_long = self._unsynced >= _START_UP_FRAMES

@@ -107,6 +107,7 @@ class Run:
                 recorder.dump()
             if self._plan.profile:
                 self._write_profile(report)
+            self._harness.watchdog.conclude()
         except (KeyboardInterrupt, BrokenPipeError, CheckFailed, NeverFired) as cause:
             with uninterrupted():
                 if isinstance(cause, CheckFailed) and self._harness.frames:

@@ -168,7 +168,7 @@ def test_bad_input_gets_a_short_message_and_leaves_nothing(colorclock, cartridge
     Path("picture.bin").write_bytes(b"\x89PNG\r\n\x1a\n".ljust(4096))
     with zipfile.ZipFile("two.zip", "w") as archive:
         archive.write(cartridge, "a.bin")
-        archive.write(cartridge, "b.bin")
+        archive.writestr("b.bin", cartridge.read_bytes()[::-1])
     Path("cut.zip").write_bytes(Path("two.zip").read_bytes()[:5000])
 
     status, out, err = colorclock("run", *arguments.split())
@@ -223,3 +223,9 @@ def test_typing_has_a_limit(colorclock):
     Path("game.txt").write_text(f"colorclock-inputs 1\ntype 1:{'A' * 250_001}\n")
     status, _, err = colorclock("run", "basic", "--inputs", "game.txt")
     assert status == 2 and "the limit is 250,000" in err
+
+
+def test_a_run_that_ends_before_any_vsync_says_so(colorclock):
+    Path("idle.bin").write_bytes(b"\x4c\x00\xf0".ljust(4092) + b"\x00\xf0" * 2)
+    status, _, err = colorclock("run", "idle.bin", "--frames", 2, "--no-vcd")
+    assert (status, err) == (0, "warning: the run ended with no VSYNC yet, and the CPU at $F000\n")

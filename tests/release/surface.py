@@ -4,6 +4,7 @@ python tests/release/surface.py > tests/release/VERSION/surface.json
 """
 
 import enum
+import gc
 import inspect
 import json
 import warnings
@@ -102,6 +103,7 @@ def gateware():
     with warnings.catch_warnings(action="ignore", category=UnusedElaboratable):
         for name in COMPONENTS:
             yield from ports(name, find(name)().signature, STRAPS if name[:2] == "xl" else ())
+        gc.collect()  # which is when Amaranth warns
 
 
 def describe():

@@ -33,7 +33,7 @@ def test_the_line_on_which_vsync_ends_is_the_first_row_whole():
 @pytest.mark.parametrize("code", ["", "a902 8500", "8503"], ids=["none", "endless", "rsync"])
 def test_a_frame_with_no_end_of_vsync_is_cut_with_one_warning(code, caplog):
     vcs = looping(code)
-    vcs.run(frames=3)
+    vcs.run(frames=12)
     assert vcs.frame.pixels.shape == (512, 160)
     assert len(caplog.records) == 1 and "no VSYNC" in caplog.text and "$F00" in caplog.text
 

@@ -93,6 +93,11 @@ def test_a_character_that_the_atari_lacks_is_named_but_in_a_remark(string, chara
     assert texts(f"10 END\n20 REM {string}\n".encode(encoding))[1].isascii()
 
 
+@pytest.mark.parametrize("padding", [b"\0" * 9, b"\x1a" * 9])
+def test_padding_does_not_hide_unicode(padding):
+    assert texts('10 ? "♥"\r\n\n'.encode() + padding) == [b'10 ? "\0"']
+
+
 def test_a_remark_ends_at_any_line_end():
     assert texts(b"5 REM MY GAME\r10 END\n") == [b"5 REM MY GAME", b"10 END"]
 
