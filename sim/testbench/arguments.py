@@ -29,6 +29,8 @@ def _is_integer(value: object) -> bool:
 
 
 def integer(name: str, value: Any, least: int | None = None) -> int:
+    if isinstance(value, float) and value.is_integer():  # as `seconds * 60` is
+        value = int(value)
     if not _is_integer(value):
         raise wrong(name, value, "a whole number")
     if least is not None and value < least:

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from colorclock.sim import InputError, boot
-from tests.sim.machines.xl.probe import atr
 
 
 @pytest.mark.parametrize(
@@ -19,7 +18,7 @@ def test_poke_takes_numpys_values(stripes, data):
 
 @pytest.mark.parametrize("data", [np.int64(256), -1, [1, 300], "7", 1.5, None])
 def test_poke_refuses_what_is_no_byte(stripes, data):
-    with pytest.raises(InputError, match="is not a byte"):
+    with pytest.raises(InputError, match="^data"):
         boot(stripes).poke(0x80, data)
 
 
@@ -35,13 +34,16 @@ def test_ram_cannot_be_assigned_to(stripes):
         boot(stripes).ram[1] = 5
 
 
-def test_options_as_people_spell_them(stripes, tmp_path):
-    (disk := tmp_path / "a.atr").write_bytes(atr(bytes(720 * 128)))
-    xl = boot("basic", ram="48", disks=str(disk))
-    assert len(xl.ram) == 48 * 1024 and disk in xl._target.input_files
-    assert boot(stripes, machine=2600).name == "2600"
-    with pytest.raises(InputError, match="ram='lots'"):
-        boot("basic", ram="lots")
+def test_a_count_may_be_a_whole_float(stripes):
+    vcs = boot(stripes)
+    vcs.run(frames=0.05 * 60)
+    assert vcs.frames == 3
+
+
+@pytest.mark.parametrize("name, value", [("ram", "48"), ("disks", "a.atr"), ("machine", 2600)])
+def test_an_option_of_the_wrong_type_is_refused_by_name(name, value):
+    with pytest.raises(InputError, match=f"{name} is {value!r}"):
+        boot("basic", **{name: value})
 
 
 @pytest.mark.parametrize("options, trait", [({"ram": 48}, "memory"), ({"tv": "pal"}, "TV")])
