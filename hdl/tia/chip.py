@@ -34,14 +34,14 @@ CLOCKS_PER_CYCLE = 3
 
 
 class Tia(wiring.Component):
-    """The Television Interface Adaptor. One step of `sync` is one colour clock.
+    """The Television Interface Adaptor. `sync` is the colour clock.
 
     Args:
         lead_in: CPU cycles from power-on to the start of the first line.
 
     Members:
         bus, cs: The CPU's side. Only bits 7 and 6 of `r_data` are driven; the rest read 0.
-        phi0: The CPU's clock: high in every third step.
+        phi0: The CPU's clock: high in every third clock.
         rdy: Low from a write to WSYNC until the line ends.
         pot: I0 to I3: high once a paddle's capacitor has charged.
         dump: High while the chip grounds I0 to I3.
@@ -81,7 +81,7 @@ class Tia(wiring.Component):
         r.decode(m, writing, self.bus.addr, self.bus.w_data)
         m.d.comb += [writing.eq(self.bus.phi2 & self.cs & ~self.bus.rw), line.rsync.eq(r[R.RSYNC])]
 
-        # On the die a strobe lasts a clock and a half, so these act on a second edge too.
+        # On the die a strobe lasts a clock and a half, which takes in the edge after the write.
         resets = Cat(r[R.RESP0], r[R.RESP1], r[R.RESM0], r[R.RESM1], r[R.RESBL])
         resets_tail = Signal.like(resets)
         cxclr_tail = Signal()

@@ -57,7 +57,7 @@ class Position(wiring.Component):
         copy_decoded = Signal()
 
         m.d.comb += [
-            # A reset begins with a pulse of MOTCK, and wins the race.
+            # A reset races with the MOTCK on whose edge it begins, and here it wins.
             counter.clock.eq(self.clock.extra | self.clock.motck & ~self.reset),
             counter.reset.eq(self.reset),
             self.phase.eq(counter.phase),

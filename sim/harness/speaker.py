@@ -5,6 +5,7 @@ rate. A short filter of our own brings 3.58 MHz down to 94 kHz, cheaply; libsoxr
 """
 
 import wave
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -25,10 +26,10 @@ _FULL_SCALE = 28_000  # leaves room for the filters' overshoot
 
 
 class Speaker:
-    """`loudest` is the level that would swing it fully."""
+    """`curve` says how far each level swings it, from 0 to 1."""
 
-    def __init__(self, clock_hz: int, loudest: int) -> None:
-        self._gain = _FULL_SCALE / loudest
+    def __init__(self, clock_hz: int, curve: Sequence[float]) -> None:
+        self._curve = np.array(curve, np.float32)
         self._pending: NDArray[np.uint16] | None = None
         self._rest = 0.0
         self._charge = 0.0
@@ -37,15 +38,15 @@ class Speaker:
     def feed(self, levels: NDArray[np.uint16]) -> NDArray[np.int16]:
         """The samples that these further clocks complete."""
         if self._pending is None:  # the level at power-on is silence
-            self._rest = float(levels[0])
+            self._rest = float(self._curve[levels[0]])
             self._pending = np.full(_BLOCK * (_BLOCKS - 1), levels[0])
         levels = np.concatenate((self._pending, levels))
         count = max(len(levels) // _BLOCK - (_BLOCKS - 1), 0)
         self._pending = levels[count * _BLOCK :]
         if levels.min() == levels.max():
-            slow = np.full(count, levels[0], np.float32)
+            slow = np.full(count, self._curve[levels[0]])
         else:
-            blocks = levels[: len(levels) // _BLOCK * _BLOCK].astype(np.float32)
+            blocks = self._curve.take(levels[: len(levels) // _BLOCK * _BLOCK])
             parts = _PHASES @ blocks.reshape(-1, _BLOCK).T
             slow = np.add.reduce([parts[n, n : n + count] for n in range(_BLOCKS)])
         return self._couple(self._resampler.resample_chunk(slow - np.float32(self._rest)))
@@ -62,15 +63,15 @@ class Speaker:
             charge = decay * (self._charge + (1 - _COUPLING) * np.cumsum(stretch / decay))
             self._charge = charge[-1]
             stretch -= charge
-        return np.clip(np.rint(out * self._gain), -32768, 32767).astype(np.int16)
+        return np.clip(np.rint(out * _FULL_SCALE), -32768, 32767).astype(np.int16)
 
 
 class Speakers:
     """One for each channel. Their samples come as a row for each moment, the left one first."""
 
-    def __init__(self, clock_hz: int, loudest: int, channels: int) -> None:
+    def __init__(self, clock_hz: int, curve: Sequence[float], channels: int) -> None:
         self.channels = channels
-        self._speakers = [Speaker(clock_hz, loudest) for _ in range(channels)]
+        self._speakers = [Speaker(clock_hz, curve) for _ in range(channels)]
 
     def feed(self, levels: NDArray[np.uint16]) -> NDArray[np.int16]:
         pairs = zip(self._speakers, levels.reshape(-1, self.channels).T, strict=True)

@@ -169,7 +169,7 @@ class MachineSpec(Generic[Setup]):
         undefined: What has no certain value at power-on.
         largest_frame: In columns and rows.
         has_text: Its frames have characters.
-        loudest: The highest level of its sound.
+        sound_curve: How far each level of its sound swings a speaker, from 0 to 1.
         stalls: For each cause of a lost CPU cycle, the values of the signals that show it.
         hardware: Loads Amaranth. It refuses a setup that only the simulator can run.
         default_program: The bundled one that its exported Verilog holds.
@@ -200,7 +200,7 @@ class MachineSpec(Generic[Setup]):
     largest_frame: tuple[int, int]
     colors: television.Colors
     has_text: bool = False
-    loudest: int
+    sound_curve: Sequence[float]
 
     causes: Causes
     stalls: Mapping[str, Mapping[str, int]]

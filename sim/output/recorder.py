@@ -52,7 +52,7 @@ class Recorder:
         self._dumped = 0
         self._animations = {name: Animation(name) for name in plan.animations}
         self._cycles, self._lines = array("q"), array("H")
-        speakers = Speakers(harness.tv.clock_hz, target.spec.loudest, harness.driver.channels)
+        speakers = Speakers(harness.tv.clock_hz, target.spec.sound_curve, harness.driver.channels)
         self._audio = WavFile(folder.draft(AUDIO), speakers)
         harness.listeners.append(self._note)
         self._sound_file = ExitStack()  # which closes it only once

@@ -25,7 +25,7 @@ class Loop:
         self._session, self._harness = session, session.target.harness
         spec, tv = session.target.spec, self._harness.tv
         self._screen = Screen(tv)
-        self._sound = Sound(Speakers(tv.clock_hz, spec.loudest, self._harness.driver.channels))
+        self._sound = Sound(Speakers(tv.clock_hz, spec.sound_curve, self._harness.driver.channels))
         pygame.joystick.init()
         self._controls = HostControls(spec.controls, spec.host_keys)
         self._pace = Pace()

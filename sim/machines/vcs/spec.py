@@ -6,7 +6,7 @@ from colorclock.sim.harness.television import Standard
 from colorclock.sim.loading.programs import Program
 
 from ..spec import Blanks, Causes, Hardware, HostKeys, Layout, MachineSpec
-from . import causes, driver, loading
+from . import causes, driver, loading, sound
 from .raster import VcsRaster
 from .timing import LONGEST_FRAME
 
@@ -74,7 +74,7 @@ VCS = MachineSpec[loading.Cartridge](
     undefined=lambda cartridge: _UNDEFINED,
     largest_frame=(160, LONGEST_FRAME),
     colors=VcsRaster.colors,
-    loudest=30,
+    sound_curve=sound.CURVE,
     causes=Causes(causes.SIGNALS, causes.investigate, causes.NAMES),
     stalls={"WSYNC": {"cpu.rdy": 0, "cpu.bus__rw": 1}},
     blanks=Blanks("tia.priority.vblank", "vertical blank", "overscan"),

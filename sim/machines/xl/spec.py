@@ -102,7 +102,7 @@ XL = MachineSpec[loading.Setup](
     largest_frame=(COLUMNS, ROWS),
     colors=XlRaster.colors,
     has_text=True,
-    loudest=75,
+    sound_curve=[level / 75 for level in range(76)],
     causes=Causes(causes.SIGNALS, causes.investigate, causes.NAMES),
     stalls={
         "WSYNC": {"cpu.halt_n": 1, "cpu.rdy": 0, "cpu.bus__rw": 1},

@@ -63,3 +63,9 @@ def test_the_stars_of_cosmic_ark():
     rows = [lit(row) for row in draw([*before, *lines])[len(before) :]]
     assert rows[:6] == [[142, 143], [], [109], [92], [74, 75], []]
     assert rows[7] == rows[8] != []
+
+
+def test_hmxx_of_80_ends_a_stuck_motion():
+    """The counter rests at 0, which is what $80 compares equal to."""
+    stuck = {2: "HMOVE", 23: ("HMP0", 0x60)}
+    assert moved("P0", 7, stuck, {}, {40: ("HMP0", 0x80)}, {}) == 7 + 17 + 17

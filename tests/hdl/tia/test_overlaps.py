@@ -88,3 +88,9 @@ def test_priority_and_the_signals_that_explain_it(ctrlpf, front_to_back):
 def test_score_mode_colours_each_half():
     row = run([*setup(PF0=0xF0, PF1=0xFF, PF2=0xFF, CTRLPF=2), {}]).frame.pixels[FIRST_ROW + 1]
     assert row.tolist() == [COLORS["COLUP0"]] * 80 + [COLORS["COLUP1"]] * 80
+
+
+@pytest.mark.parametrize(("x", "hits"), [(8, [{"M0", "PF"}]), (9, [])])
+def test_a_missile_that_waits_under_hmoves_bar_hits_the_playfield_there(x, hits):
+    lines = [*place("M0", x), *setup(ENAM0=2, PF0=0x10), {2: "HMOVE", 40: "CXCLR"}]
+    assert collided(*lines, {2: "HMOVE", 40: ("VBLANK", 2)}) == hits

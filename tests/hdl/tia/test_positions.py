@@ -92,6 +92,16 @@ def test_resmp_hides_a_missile_and_centres_it(nusiz, offset):
     assert lit(rows[4])[0] == 60 + offset
 
 
+def test_resmp_moves_nothing_unless_the_player_is_drawn():
+    lines = [*setup(ENAM0=2), *place("M0", 20), *place("P0", 87)]
+    assert lit(draw([*lines, {5: ("RESMP0", 2), 10: ("RESMP0", 0)}, {}])[6]) == [20]
+
+
+def test_a_missile_widened_just_after_it_ends_shows_the_rest():
+    row = draw([*setup(ENAM0=2), *place("M0", 52), {40: ("NUSIZ0", 0x30)}])[3]
+    assert lit(row) == [52, *range(56, 60)]
+
+
 def test_vertical_delay_waits_for_the_other_player():
     lines = [*setup(VDELP0=1, VDELP1=1, VDELBL=1), *place("P0", 20), *place("P1", 40)]
     lines += place("BL", 60)

@@ -7,7 +7,7 @@ CLOCK = 3_579_545
 
 
 def hear(levels, piece=59_736):
-    speaker = Speaker(CLOCK, loudest=15)
+    speaker = Speaker(CLOCK, curve=np.linspace(0, 1, 16))
     pieces = [speaker.feed(levels[n : n + piece]) for n in range(0, len(levels), piece)]
     return np.concatenate([*pieces, speaker.flush()])
 
