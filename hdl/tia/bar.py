@@ -37,12 +37,12 @@ class Bar(wiring.Component):
     pixel: Out(1)
 
     def __init__(self, *, start_on_reset: bool = False) -> None:
-        self._start_on_reset = start_on_reset
+        self.position = Position(start_on_reset=start_on_reset)
         super().__init__()
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.position = position = Position(start_on_reset=self._start_on_reset)
+        m.submodules.position = position = self.position
         m.d.comb += [
             position.clock.eq(self.clock),
             position.reset.eq(self.reset),

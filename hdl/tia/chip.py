@@ -70,7 +70,15 @@ class Tia(wiring.Component):
 
     def __init__(self, *, lead_in: int = 0) -> None:
         self._start = -lead_in * CLOCKS_PER_CYCLE % CLOCKS_PER_LINE
+        self._players = Player(), Player()
+        self._bars = Bar(), Bar(), Bar(start_on_reset=True)
         super().__init__()
+
+    @property
+    def movables(self) -> dict[str, Player | Bar]:
+        """The five movable objects, in the order of their registers."""
+        (p0, p1), (m0, m1, bl) = self._players, self._bars
+        return {"p0": p0, "p1": p1, "m0": m0, "m1": m1, "bl": bl}
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -109,15 +117,11 @@ class Tia(wiring.Component):
         self, m: Module, r: Registers, line: HorizontalSync, resets: Value, objects: Objects
     ) -> None:
         m.submodules.motion = motion = Motion()
-        m.submodules.p0 = p0 = Player()
-        m.submodules.p1 = p1 = Player()
-        m.submodules.m0 = m0 = Bar()
-        m.submodules.m1 = m1 = Bar()
-        m.submodules.bl = bl = Bar(start_on_reset=True)
         m.submodules.pf = pf = Playfield()
+        (p0, p1), (m0, m1, bl) = self._players, self._bars
 
-        movables: list[Player | Bar] = [p0, p1, m0, m1, bl]
-        for n, movable in enumerate(movables):
+        for n, (name, movable) in enumerate(self.movables.items()):
+            m.submodules[name] = movable
             m.d.comb += [
                 movable.clock.motck.eq(~line.hblank),
                 movable.clock.extra.eq(motion.extra[n]),

@@ -40,9 +40,13 @@ class Player(wiring.Component):
     pixel: Out(1)
     center: Out(1)
 
+    def __init__(self) -> None:
+        self.position = Position()
+        super().__init__()
+
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.position = position = Position()
+        m.submodules.position = position = self.position
         step = Signal(init=1)
         drawing = Signal()
         scan = Signal(3, init=FIRST_BIT)

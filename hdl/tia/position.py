@@ -49,11 +49,12 @@ class Position(wiring.Component):
 
     def __init__(self, *, start_on_reset: bool = False) -> None:
         self._start_on_reset = start_on_reset
+        self.counter = PolynomialCounter(PERIOD, start=-1)
         super().__init__()
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.counter = counter = PolynomialCounter(PERIOD, start=-1)
+        m.submodules.counter = counter = self.counter
         copy_decoded = Signal()
 
         m.d.comb += [

@@ -9,6 +9,8 @@ from colorclock.hdl.vcs.beam import follow_beam
 from colorclock.hdl.vcs.mappers import Target
 from colorclock.sim.harness.fixture import Fixture, RegisterMap, Taps, named
 
+from .positions import positions
+
 _PORTS = named(riot.Register, "SWCHA", "SWACNT", "SWCHB", "SWBCNT")
 _REGISTERS = [
     RegisterMap(0x000, 0x10BF, writes=named(tia.Register)),
@@ -22,6 +24,11 @@ _REGISTERS = [
 class VcsFixture(Fixture):
     def __init__(self) -> None:
         super().__init__(Atari2600())
+
+    def elaborate(self, platform: object) -> Module:
+        top = super().elaborate(platform)
+        top.submodules.position = positions(self.machine.tia)
+        return top
 
     def tap(self, m: Module) -> Taps:
         video = self.machine.video
