@@ -53,7 +53,8 @@ class DmaClock(wiring.Component):
             with m.Elif(self.width == Width.NORMAL):
                 m.d.comb += fetch_width.eq(Width.WIDE)
 
-        start, stop = Signal(), Signal()
+        start = Signal()
+        stop = Signal()
         with m.Switch(position):
             for width, cycle in _START.items():
                 with m.Case(cycle - 1):

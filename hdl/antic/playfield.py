@@ -100,7 +100,8 @@ class Playfield(wiring.Component):
                 m.d.sync += index.eq(0)
 
         # The character set: a name is in `byte` in cycle 1, then in each of these for a cycle.
-        name_2, name_3 = Signal(8), Signal(8)
+        name_2 = Signal(8)
+        name_3 = Signal(8)
         glyph_row = Mux(decode(ir, lambda mode: mode.rows == 16), row[1:], row[:3])
         glyph_row ^= self.reflect.replicate(3)
         m.d.comb += self.glyph_request.eq(text & self.next_ring[GLYPH])

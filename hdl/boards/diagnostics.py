@@ -30,8 +30,10 @@ class Heartbeat(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        frames, lit = Signal(range(BLINK_FRAMES)), Signal()
-        before, changed = Signal.like(self.pulses), Signal.like(self.pulses)
+        frames = Signal(range(BLINK_FRAMES))
+        lit = Signal()
+        before = Signal.like(self.pulses)
+        changed = Signal.like(self.pulses)
         m.d.sync += [Cat(frames, lit).eq(Cat(frames, lit) + self.frame), before.eq(self.pulses)]
         with m.If(~lit):
             m.d.sync += changed.eq(changed | self.pulses ^ before)

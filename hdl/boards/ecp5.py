@@ -121,7 +121,8 @@ class Ecp5Board(Board, LatticeECP5Platform):
         clock, reset = sense(m, self.port(self.default_clk)), Value.cast(0)
         *earlier, (pll, divider) = self._stages
         for first, first_divider in earlier:
-            between, steady = Signal(), Signal()
+            between = Signal()
+            steady = Signal()
             m.submodules.first_pll = first.instance(clock, reset, steady, (between, first_divider))
             clock, reset = between, ~steady
         m.submodules.pll = pll.instance(

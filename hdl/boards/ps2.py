@@ -61,12 +61,14 @@ class Ps2Receiver(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         # A long cable rings, so the clock must hold its new level for four steps.
-        recent, is_low = Signal(4), Signal()
+        recent = Signal(4)
+        is_low = Signal()
         m.d.sync += recent.eq(Cat(self.lines.clk, recent))
         with m.If(recent.all() | ~recent.any()):
             m.d.sync += is_low.eq(recent[0])
 
-        bits, count = Signal(11), Signal(range(12))
+        bits = Signal(11)
+        count = Signal(range(12))
         quiet = Signal(range(TIMEOUT_CLOCKS))
         start, parity, stop = bits[0], bits[1:10].xor(), bits[10]
         m.d.comb += self.byte.eq(bits[1:9])
@@ -107,7 +109,9 @@ class Ps2Keyboard(wiring.Component):
         m.submodules.receiver = receiver = Ps2Receiver()
         m.d.comb += receiver.lines.eq(self.lines)
 
-        extended, released, arrived = Signal(), Signal(), Signal()
+        extended = Signal()
+        released = Signal()
+        arrived = Signal()
         code = Cat(receiver.byte, extended)
         with m.If(receiver.valid), m.Switch(receiver.byte):
             with m.Case(_EXTENDED):
@@ -118,20 +122,23 @@ class Ps2Keyboard(wiring.Component):
                 m.d.comb += arrived.eq(1)
                 m.d.sync += [extended.eq(0), released.eq(0)]
 
-        shifts, controls = Signal(2), Signal(2)
+        shifts = Signal(2)
+        controls = Signal(2)
         shift, control = shifts.any(), controls.any()
         for held, key in zip(Cat(shifts, controls), _SHIFT_KEYS + _CONTROL_KEYS, strict=True):
             with m.If(arrived & (code == key)):
                 m.d.sync += held.eq(~released)
 
         # A key that comes up is looked up without Shift, which may have gone down since.
-        action, value = Signal(Action), Signal(8)
+        action = Signal(Action)
+        value = Signal(8)
         with m.If(arrived), m.Switch(Cat(code, shift & ~released)):
             for index, (bound_action, bound_value) in self._bindings():
                 with m.Case(index):
                     m.d.comb += [action.eq(bound_action), value.eq(bound_value)]
 
-        typed, typed_code = Signal(8), Signal(len(code))
+        typed = Signal(8)
+        typed_code = Signal(len(code))
         with m.If(arrived & released & (code == typed_code)):
             m.d.sync += self.down.eq(0)
         with m.Elif((action == Action.TYPE) & ~released):

@@ -79,7 +79,8 @@ class System(wiring.Component):
     def _sound(self, m: Module, step: Signal) -> Signal:
         """The machine's level, brought to the pixel clock as the words are, and to full scale."""
         audio = self.wrapper.machine.audio
-        held, level = Signal(len(audio)), Signal(len(self.level))
+        held = Signal(len(audio))
+        level = Signal(len(self.level))
         m.submodules.sound_cdc = sound_cdc = PulseSynchronizer("machine", "sync")
         m.d.comb += sound_cdc.i.eq(step)
         with m.If(step):

@@ -45,7 +45,8 @@ class Palette(wiring.Component):
             write_registers(m, self.addr, self.w_data & 0xFE, colors)
 
         # At most one of the playfields and the background is ever selected.
-        under, over = Signal(8), Signal(8)
+        under = Signal(8)
+        over = Signal(8)
         with m.If(self.selection.background):
             m.d.comb += under.eq(colbk)
         for selected, register in zip(self.selection.playfield, colpf, strict=True):

@@ -50,7 +50,9 @@ class Probe(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         selection = self.selection
-        players_were, missiles_were, was_fifth = Signal(4), Signal(4), Signal()
+        players_were = Signal(4)
+        missiles_were = Signal(4)
+        was_fifth = Signal()
         m.d.sync += [
             players_were.eq(self.players),
             missiles_were.eq(self.missiles),

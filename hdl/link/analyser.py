@@ -44,7 +44,8 @@ class Analyser(wiring.Component):
         write_bytes(m, trigger.as_value(), control.write, control.argument, control.w_data)
         matches = sample.as_value() & trigger.mask.as_value() == trigger.value.as_value()
 
-        is_done, is_full = Signal(), Signal()
+        is_done = Signal()
+        is_full = Signal()
         row = Signal(range(self._depth))
         left = Signal(range(self._depth + 1))  # 0 unless armed
         fired = Signal()

@@ -30,7 +30,8 @@ class Channel(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        de, control = Signal(2), Signal(4)
+        de = Signal(2)
+        control = Signal(4)
         m.d.sync += [de.eq(Cat(self.de, de)), control.eq(Cat(self.control, control))]
 
         byte = Signal(8)

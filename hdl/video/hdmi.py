@@ -71,7 +71,8 @@ class HdmiEncoder(wiring.Component):
             return (x >= start) & (x < start + clocks)
 
         in_packets = during(_PACKETS_START, 2 * PACKET_CLOCKS)
-        clock, is_second = Signal(range(PACKET_CLOCKS)), Signal()
+        clock = Signal(range(PACKET_CLOCKS))
+        is_second = Signal()
         m.d.comb += [
             dvi.rgb.eq(self.rgb),
             dvi.timing.eq(self.timing),

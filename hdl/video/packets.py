@@ -71,7 +71,8 @@ class PacketSerialiser(wiring.Component):
 
     def _send(self, m: Module, block: Value, width: int) -> Signal:
         """The divider shifts its remainder out by being fed it, and so is clear for the next."""
-        remainder, bits = Signal(8), Signal(width)
+        remainder = Signal(8)
+        bits = Signal(width)
         in_parity = self.clock >= len(block) // width
         m.d.comb += bits.eq(Mux(in_parity, remainder, block.word_select(self.clock, width)))
         after: Value = remainder

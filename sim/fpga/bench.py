@@ -131,7 +131,8 @@ class Bench(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m, pads = Module(), self.pads
         rate = Fraction(self._clocks["machine"], self._clocks["pixel"])
-        phase, edge = Signal(range(rate.denominator)), Signal()
+        phase = Signal(range(rate.denominator))
+        edge = Signal()
         m.d.comb += edge.eq(phase >= rate.denominator - rate.numerator)
         m.d.sync += phase.eq(phase + rate.numerator - edge * rate.denominator)
         slowed = EnableInserter({"machine": edge})(self._design)

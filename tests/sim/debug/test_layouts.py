@@ -8,6 +8,7 @@ from colorclock.sim.debug import layouts
 from colorclock.sim.output import default_layouts
 from tests.display import virtual_display
 from tests.needs import program
+from tests.waves import read_as_surfer, read_vcd
 
 LIST_ROWS = """\
 foreach name [gtkwave::getDisplayedSignals] { puts "row $name" }
@@ -46,3 +47,14 @@ def test_a_layout_has_only_the_signals_that_were_traced(colorclock, cartridge):
     colorclock("run", cartridge, "--frames", 1, "--signals", "cpu.a,riot.ora", "--out", ".")
     rows = [line for line in Path("trace.sucl").read_text().splitlines() if "variable" in line]
     assert rows == ["variable_add atari2600.cpu.a", "variable_add atari2600.riot.ora"]
+
+
+@pytest.mark.parametrize("name", ["threes", "maxtermind"])
+def test_surfers_reader_finds_every_row_and_the_marker(colorclock, name):
+    assert colorclock("explain", name, "--frame", 2, "--pixel", "50,9", "--out", ".").status == 0
+    changes = read_as_surfer(Path("explain.vcd"))
+    assert changes.keys() == read_vcd(Path("explain.vcd")).keys()
+    *rows, (_, _, marker) = map(str.split, Path("explain.sucl").read_text().splitlines())
+    assert {row[1] for row in rows if row[0] == "variable_add"} <= changes.keys()
+    clock = next(values for signal, values in changes.items() if signal.endswith(".beam.clock"))
+    assert clock[int(marker)] == (118 if name == "threes" else 57)
