@@ -19,7 +19,7 @@ EMPTY = "-" * PLACES
 _BLUES = (7, 8, 9)  # hues
 _LEFT, _TOP = 32, 24  # of the playfield, in the frame
 _WIDTH, _HEIGHT = 16, 8  # of a character in ANTIC mode 6
-_FIRST_COLUMN = 11
+_FIRST_COLUMN = 8
 _STARP = 0x8C  # points to BASIC's strings, of which CODE$ is the first
 
 
@@ -27,6 +27,7 @@ _STARP = 0x8C  # points to BASIC's strings, of which CODE$ is the first
 class Try:
     figures: str
     blue: tuple[bool, ...]
+    hits: int | None = None
 
 
 class Player:
@@ -43,11 +44,12 @@ class Player:
 
     @property
     def tries(self) -> list[Try]:
-        """The rows on the screen, with the one being filled in."""
+        """The numbered rows on the screen, with the one being filled in."""
         found = []
         for line, text in enumerate(self.text.splitlines()):
-            if match := re.fullmatch(r" *TRY +([1-7-]{5})", text):
-                found.append(Try(match[1], tuple(self._is_blue(line, n) for n in range(PLACES))))
+            if match := re.fullmatch(rf"\* TRY {len(found) + 1} ([1-7-]{{5}}) +(\d?) +\*", text):
+                blue = tuple(self._is_blue(line, place) for place in range(PLACES))
+                found.append(Try(match[1], blue, int(match[2]) if match[2] else None))
         return found
 
     def wait_for_game(self) -> None:
@@ -61,7 +63,7 @@ class Player:
         self.machine.run_until(lambda _: len(self.tries) > number or self.is_over)
 
     def guess(self, wrong: int | None = None) -> str:
-        """The code, but for the figure in one place."""
+        """The code, which the game's first key has drawn, but for the figure in one place."""
         strings = int.from_bytes(self.machine.peek(_STARP, 2), "little")
         figures = list(self.machine.peek(strings, PLACES).decode())
         if wrong is not None:
@@ -97,13 +99,14 @@ def play(bench: Bench) -> None:
         "five misses stay on the screen, and the code is shown",
         len(tries) == TRIES and f"THE CODE WAS {code}" in player.text,
     )
-    bench.check("the right figures are blue, and no others", _agree(tries, code))
+    bench.check("the right figures are blue and counted, and no others", _agree(tries, code))
     bench.dump()
 
     machine.press("start", frames=4)
     player.wait_for_game()
-    bench.check("START begins a new game", not player.is_over and player.guess() != code)
-    for figures in "12345", "76543", player.guess():
+    player.enter("12345")
+    bench.check("START begins a new game, with a new code", player.guess() != code)
+    for figures in "76543", player.guess():
         player.enter(figures)
     tries = player.tries
     bench.check(
@@ -111,11 +114,13 @@ def play(bench: Bench) -> None:
         all(tries[-1].blue) and "WELL DONE" in player.text,
     )
     bench.check("the earlier tries were marked by that code", _agree(tries, tries[-1].figures))
+    bench.check("the score is one won and one lost", "WON 1  LOST 1" in player.text)
     bench.dump()
 
 
 def _agree(tries: list[Try], code: str) -> bool:
     return all(
         row.blue == tuple(ours == theirs for ours, theirs in zip(row.figures, code, strict=True))
+        and row.hits == sum(row.blue)
         for row in tries
     )

@@ -13,7 +13,22 @@ from colorclock.sim.testbench.bench import Bench
 def test_the_testbench_wins_and_loses(name):
     bench = Bench(boot(name))
     codebreaker.play(bench)
-    assert len(bench.checked) == 8
+    assert len(bench.checked) == 9
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["codebreaker", "codebreaker-turbo"])
+def test_the_first_code_depends_on_when_the_first_key_comes(name):
+    player = codebreaker.Player(boot(name))
+    player.wait_for_game()
+    waiting, codes = player.machine.snapshot(), set()
+    for delay in range(1, 7):
+        player.machine.restore(waiting)
+        player.machine.run(frames=delay)
+        player.machine.type("1")
+        player.machine.run(frames=6)
+        codes.add(player.guess())
+    assert len(codes) == 6 and all(re.fullmatch("[1-7]{5}", code) for code in codes)
 
 
 @pytest.mark.parametrize(
