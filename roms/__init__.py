@@ -19,6 +19,7 @@ SOURCES: dict[str, str] = {
     "maxtermind": "maxtermind/maxtermind.oph",
     "basic": "basic/atari.oph",
     "turbo-basic": "basic/turbo.oph",
+    "turbo-basic-rom": "basic/turbo_rom.oph",
     "codebreaker": "codebreaker/atari.lst",
     "codebreaker-turbo": "codebreaker/turbo.lst",
 }
@@ -29,6 +30,6 @@ def image(name: str) -> Image:
     if name == "os":
         return _build_os()
     source = _FOLDER / SOURCES[name]
-    if name == "turbo-basic":
+    if name.startswith("turbo-basic"):
         return as_car_file(assemble(source))
     return assemble(source) if source.suffix == ".oph" else Image(source.read_bytes())

@@ -1,4 +1,4 @@
-"""Atari BASIC and Turbo-BASIC. atari.oph and turbo.oph list the modules of each."""
+"""Atari BASIC and Turbo-BASIC. The .oph files here list the modules of each."""
 
 import struct
 from dataclasses import replace

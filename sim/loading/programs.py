@@ -63,8 +63,10 @@ def find(program: str | PathLike[str] | Image) -> Program:
     if isinstance(program, str):
         if program in PROGRAMS or (program.lower() in PROGRAMS and not Path(program).is_file()):
             name = program.lower()
-            image = assembled.image(name)
-            return Program(name, name, image.data, bundled=PROGRAMS[name], symbols=image)
+            image, bundled = assembled.image(name), PROGRAMS[name]
+            # A BASIC is firmware, and which build of it runs is the machine's choice.
+            symbols = Image(b"") if bundled.is_basic else image
+            return Program(name, name, image.data, bundled=bundled, symbols=symbols)
         if program.replace("-", "").isalnum() and len(program) < 99 and not Path(program).exists():
             near = difflib.get_close_matches(program, PROGRAMS) or PROGRAMS
             raise InputError(f"{program} is no file or bundled program; try {', '.join(near)}")

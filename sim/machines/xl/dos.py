@@ -16,12 +16,16 @@ _SPARTA_BOOT_FILE = slice(0x28, 0x2A)
 
 
 def is_on(disk: Disk) -> bool:
-    return _has_boot_code(disk) and (_lists_dos_sys(disk) or _names_a_boot_file(disk.read(1)))
+    return is_sparta(disk) or _has_boot_code(disk) and _lists_dos_sys(disk)
 
 
 def takes_over(disk: Disk) -> bool:
     """Whether a disk in drive 1 has no use for our DOS: it boots another, or has no files."""
     return is_on(disk) or _has_boot_code(disk) and not has_file_system(disk)
+
+
+def is_sparta(disk: Disk) -> bool:
+    return _has_boot_code(disk) and _names_a_boot_file(disk.read(1))
 
 
 def _has_boot_code(disk: Disk) -> bool:

@@ -21,6 +21,7 @@ from .drive import DRIVES, FAST_DIVISOR
 log = logging.getLogger("colorclock")
 
 _BASICS = {"atari": "basic", "turbo": "turbo-basic"}
+_BASICS_IN_ROM = _BASICS | {"turbo": "turbo-basic-rom"}
 _OFF = "off"
 
 
@@ -85,7 +86,9 @@ def prepare(program: Program, options: Options) -> Setup:
         disks = ((program.name, media.disk), *disks)
         _check_drives(len(disks))
     os = _os(options.os, options.fast_sio)
-    basic = _basic(options.basic or media.basic)
+    # SpartaDOS lives under the OS too.
+    room_under_os = ram_kb >= 64 and not (disks and dos.is_sparta(disks[0][1]))
+    basic = _basic(options.basic or media.basic, room_under_os)
 
     socket, slot = b"", media.cartridge
     if basic:
@@ -192,11 +195,11 @@ def _os(path: Path | None, fast_sio: bool) -> Image:
     return Image(data)
 
 
-def _basic(choice: str | Path) -> Image | None:
+def _basic(choice: str | Path, room_under_os: bool) -> Image | None:
     if isinstance(choice, str):
         if choice.lower() == _OFF:
             return None
-        if choice.lower() in _BASICS:
-            return assembled.image(_BASICS[choice.lower()])
+        if name := (_BASICS if room_under_os else _BASICS_IN_ROM).get(choice.lower()):
+            return assembled.image(name)
     what = "--basic atari, turbo, off, or the image of a BASIC cartridge"
     return Image(files.read(Path(choice), programs.MAX_BYTES, what))

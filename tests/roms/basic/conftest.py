@@ -14,6 +14,7 @@ def atari():
     return booted("basic")
 
 
-@pytest.fixture
-def turbo():
-    return booted("turbo-basic")
+@pytest.fixture(params=[64, pytest.param(48, marks=pytest.mark.slow)], ids=["ram", "rom"])
+def turbo(request):
+    """Under the OS, and in its cartridge."""
+    return booted("turbo-basic", request.param)

@@ -26,10 +26,10 @@ def atascii(text):
 
 
 class Basic:
-    def __init__(self, name):
+    def __init__(self, name, ram=64):
         self.is_turbo = name == "turbo-basic"
         program = programs.find(name)
-        setup = loading.prepare(program, Options())
+        setup = loading.prepare(program, Options(ram=ram))
         fitting = replace(setup.fitting, romdisk=romdisk.for_basic(_ENTER, b"\0"))
         spec = replace(XL, load=lambda *_: replace(setup, fitting=fitting))
         self.machine = Machine(power_on(spec, program, Options()))
@@ -112,5 +112,5 @@ class Basic:
 
 
 @functools.cache
-def booted(name):
-    return Basic(name)
+def booted(name, ram=64):
+    return Basic(name, ram)

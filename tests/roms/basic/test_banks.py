@@ -1,4 +1,4 @@
-"""Turbo-BASIC's banks share their addresses, so a call into the wrong one still assembles."""
+"""Turbo-BASIC's ROM banks share their addresses, so a call into the wrong one still assembles."""
 
 import re
 from pathlib import Path
@@ -22,7 +22,7 @@ def source(text, folder):
 
 def test_code_refers_only_to_its_own_bank_and_the_fixed_one():
     shared, *banks = [
-        source(part, FOLDER) for part in (FOLDER / "turbo.oph").read_text().split("\n.org ")
+        source(part, FOLDER) for part in (FOLDER / "turbo_rom.oph").read_text().split("\n.org ")
     ]
     macros = dict(MACRO.findall(shared))
     defined = [set(re.findall(r"^([a-z]\w*):", bank, re.M)) for bank in banks]

@@ -139,7 +139,8 @@ def test_list_takes_a_line_or_a_range(basic):
 
 def test_new_erases_everything(basic):
     assert basic.enter("10 A=1\nDIM B(99):NEW") == ""
-    assert basic.type("L.:?FRE(0)\n").split()[-1] == str(0x9C1F - 0x800 - 1 - 3 - 3 - 13)
+    room = 0xBC1F - 0x2780 if basic.is_turbo else 0x9C1F - 0x800
+    assert basic.type("L.:?FRE(0)\n").split()[-1] == str(room - 1 - 3 - 3 - 13)
 
 
 def test_cont_and_return_survive_editing(basic):

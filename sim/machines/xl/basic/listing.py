@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
 
 from colorclock.sim.errors import InputError
 
@@ -13,7 +14,8 @@ MAX_LINE_NUMBER = 32767
 
 _BLANKS = b" \t\r\n\f\v"
 _STATEMENT = re.compile(atascii.STATEMENT.encode())
-_NUMBER = re.compile(rb"\d+")
+# A line number is any number, rounded. But the E1 of `10E1=5` can only be a variable.
+_NUMBER = re.compile(rb"(\d+\.?\d*|\.\d+)(E[+-]?([1-9]\d|0?[1-9])(?!\d*[=($]))?")
 _UNNUMBERED = re.compile(rb"(RUN|NEW|REM\b.*)", re.IGNORECASE | re.DOTALL)
 
 
@@ -56,13 +58,13 @@ def parse(data: bytes) -> list[Line]:
             raise InputError(f"line {place}: {shown(text)} has no line number; give it one")
         # Indentation means nothing, and must not count towards the limit.
         statements = text[number.end() :].lstrip(b" ")
-        digits = number[0].lstrip(b"0") or b"0"
-        if len(digits) > 5 or int(digits) > MAX_LINE_NUMBER:
+        rounded = Decimal(number[0].decode()).to_integral_value(ROUND_HALF_UP)
+        if rounded > MAX_LINE_NUMBER:
             raise InputError(
                 f"line {place}: the line number of {shown(text)} is above {MAX_LINE_NUMBER}; "
                 "use a lower one"
             )
-        text = (digits + b" " + statements).rstrip(b" ")
+        text = (b"%d %s" % (int(rounded), statements)).rstrip(b" ")
         if len(text) > MAX_LINE:
             raise InputError(
                 f"line {place} has {len(text):,} characters, and the limit is {MAX_LINE}; split it"

@@ -145,3 +145,19 @@ def test_any_file_gives_lines_that_can_be_entered_or_an_input_error(data):
     else:
         assert all(line[:1].isdigit() and EOL not in line for line in lines)
         assert texts(b"".join(line + EOL for line in lines)) == lines
+
+
+@pytest.mark.parametrize(
+    "row, text",
+    [
+        (b"20.4 END", b"20 END"),
+        (b"20.5END", b"21 END"),
+        (b"10.?1", b"10 ?1"),
+        (b"1E2 END", b"100 END"),
+        (b"10E=1", b"10 E=1"),
+        (b"10E12(3)=1", b"10 E12(3)=1"),
+        (b"32767.4 END", b"32767 END"),
+    ],
+)
+def test_a_line_number_is_any_number_rounded(row, text):
+    assert texts(row) == [text]
