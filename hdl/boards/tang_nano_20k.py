@@ -26,7 +26,7 @@ class TangNano20K(GowinBoard):
         *LEDResources(pins="15 16 17", invert=True, attrs=_LVCMOS),
         Resource("start", 0, Pins("88", dir="i"), _PULLED_DOWN),
         Resource("select", 0, Pins("87", dir="i"), _PULLED_DOWN),
-        Resource("joystick", 0, PinsN("73 74 75 76 77", dir="i"), _PULLED_UP),
+        Resource("joystick", 0, PinsN("73 74 75 76 86", dir="i"), _PULLED_UP),
         Resource("joystick", 1, PinsN("27 28 29 30 31", dir="i"), _PULLED_UP),
         ps2_resource(clk="71", dat="72", attrs=_PULLED_UP),
         Resource("sound", 0, Pins("48", dir="o"), _LVCMOS),

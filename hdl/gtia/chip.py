@@ -23,6 +23,8 @@ from .probe import Probe
 from .registers import UNMAPPED, Gractl, Prior, ReadRegister, Register, Vdelay
 from .sprites import Sprites
 
+HSYNC_CLOCKS = 16  # 4.5 µs, from about the start of ANTIC's cycle 0
+
 
 class Gtia(wiring.Component):
     """The television interface. Its clock is the colour clock, and a CPU cycle is two clocks.
@@ -40,6 +42,7 @@ class Gtia(wiring.Component):
         switches: The four switch lines as the outside leaves them. 0 is pressed.
         pull: A 1 pulls that switch line low. The speaker is on bit 3.
         video: The picture, two pixels a clock.
+        hsync: The television's line sync.
     """
 
     bus: In(Bus(5))
@@ -53,6 +56,7 @@ class Gtia(wiring.Component):
 
     pull: Out(4)
     video: Out(Video(2))
+    hsync: Out(1)
 
     def __init__(self, *, lead_in: int = 0, probes: bool = False) -> None:
         if lead_in not in range(CLOCKS_PER_LINE // 2):
@@ -154,6 +158,7 @@ class Gtia(wiring.Component):
             self.video.color.eq(palette.color),
             self.video.x.eq(Mux(x < 2, x + (CLOCKS_PER_LINE - 2), x - 2)),
             self.video.vsync.eq(decoder.vsync),
+            self.hsync.eq(self.video.x < HSYNC_CLOCKS),
         ]
         if probe := self.probe:
             m.submodules.probe = probe

@@ -48,6 +48,7 @@ class Atari2600(wiring.Component):
         console: The switches.
         scheme: A strap; set it before the first clock.
         video: The picture; it is visible for `x` from 68 to 227.
+        hsync: High during horizontal sync.
         audio: The sum of the two channels, 0 to 30.
     """
 
@@ -60,6 +61,7 @@ class Atari2600(wiring.Component):
     console: In(Console)
     scheme: In(Scheme)
     video: Out(Video(1))
+    hsync: Out(1)
     audio: Out(5)
 
     def __init__(
@@ -112,7 +114,7 @@ class Atari2600(wiring.Component):
 
         self._connect_controls(m)
         wiring.connect(m, tia.video, wiring.flipped(self.video))
-        m.d.comb += self.audio.eq(tia.aud0 + tia.aud1)
+        m.d.comb += [self.hsync.eq(tia.hsync), self.audio.eq(tia.aud0 + tia.aud1)]
         return m
 
     def _connect_controls(self, m: Module) -> None:

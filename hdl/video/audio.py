@@ -1,12 +1,12 @@
 """Sound as HDMI's packets: 48 kHz, 16 bits, the same on two channels. HDMI 1.3a, chapter 7."""
 
 from fractions import Fraction
-from typing import Any
 
 from amaranth import Cat, Const, Module, Signal, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
+from ..register_map import struct_signal
 from . import packets
 from .packets import Packet
 
@@ -58,8 +58,8 @@ class AudioPackets(wiring.Component):
         m = Module()
         sample, number = self._sample(m)
 
-        waiting: list[Any] = [Signal(_Sample, name=f"waiting{n}") for n in range(2)]
-        sending: list[Any] = [Signal(_Sample, name=f"sending{n}") for n in range(2)]
+        waiting = [struct_signal(_Sample, name=f"waiting{n}") for n in range(2)]
+        sending = [struct_signal(_Sample, name=f"sending{n}") for n in range(2)]
         with m.If(self.line):
             m.d.sync += [Cat(sending).eq(Cat(waiting)), waiting[0].eq(sample), waiting[1].eq(0)]
         with m.Elif(~waiting[0].present):
@@ -92,7 +92,7 @@ class AudioPackets(wiring.Component):
         phase = Signal(range(-rate.numerator, rate.denominator))
         total = Signal(18)
         number = Signal(range(_BLOCK_SAMPLES))
-        sample: Any = Signal(_Sample)
+        sample = struct_signal(_Sample)
 
         m.d.sync += [phase.eq(phase - rate.numerator), total.eq(total + self.level)]
         with m.If(phase < 0):

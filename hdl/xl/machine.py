@@ -59,6 +59,7 @@ class Atari800XL(wiring.Component):
         joy0, joy1, console, key: The controls.
         paddles: Four positions, from 1 to 228. Their buttons are the joysticks' left and right.
         video: The picture. `line` is the scan line that it belongs to.
+        hsync: High during horizontal sync.
         audio: POKEY's level and the console speaker's, 0 to 75.
         audio_right: The same for the second POKEY; without one, `audio` again.
         sio: The serial socket.
@@ -76,6 +77,7 @@ class Atari800XL(wiring.Component):
     key: In(Key)
     paddles: In(Positions, init=[UNPLUGGED] * 4)
     video: Out(Video(2))
+    hsync: Out(1)
     line: Out(9)
     audio: Out(7)
     audio_right: Out(7)
@@ -311,6 +313,7 @@ class Atari800XL(wiring.Component):
             gtia.pal.eq(self._strap("pal")),
             gtia.an.eq(antic.an),
             gtia.halt_n.eq(antic.halt_n),
+            self.hsync.eq(gtia.hsync),
             self.line.eq(antic.line),
             sio.data_out.eq(pokey.sod),
             sio.clock_out.eq(pokey.oclk),

@@ -28,7 +28,8 @@ def _decode(symbol):
 
 
 _BYTES = np.array([_decode(symbol) for symbol in range(1024)], np.uint8)
-_CONTROLS = np.array([_CONTROL.get(symbol, -1) for symbol in range(1024)], np.int8)
+CONTROLS = np.array([_CONTROL.get(symbol, -1) for symbol in range(1024)], np.int8)
+CONTROL_SYMBOLS = np.array(list(_CONTROL))
 _BALANCE = np.array([2 * symbol.bit_count() - 10 for symbol in range(1024)], np.int8)
 
 
@@ -37,10 +38,10 @@ def pixels_per_frame(tv):
 
 
 def from_tmds(blue, green, red):
-    control = _CONTROLS[blue]
+    control = CONTROLS[blue]
     de = control < 0
     for lane in green, red:
-        assert np.array_equal(_CONTROLS[lane], np.where(de, -1, 0)), "the channels disagree"
+        assert np.array_equal(CONTROLS[lane], np.where(de, -1, 0)), "the channels disagree"
     for lane in blue, green, red:
         drift = np.cumsum(_BALANCE[lane] * de, dtype=np.int32)
         at_line_start = drift[np.maximum.accumulate(np.where(de, 0, np.arange(len(de))))]

@@ -11,7 +11,7 @@ from colorclock.sim.harness import television
 from colorclock.sim.loading import programs
 from colorclock.sim.loading.programs import Options
 from colorclock.sim.machines.registry import MACHINES
-from tests.hdl.boards import monitor
+from tests.hdl.boards import hdmi_sink, monitor
 
 # A board's pins, from its maker's documents and our manual.
 ULX3S = {
@@ -33,11 +33,11 @@ PINS = {
     "tang-nano-20k": {
         "rx": "70",
         "sound": "48",
-        "resting_high": "70 71 72 73 74 75 76 77 27 28 29 30 31",
+        "resting_high": "70 71 72 73 74 75 76 86 27 28 29 30 31",
     },
 }
 _WAKING = 2000  # clocks in which the pins need not make sense yet
-_VGA = "4 2 47 45  43 38 34 31  3 48 46 44  42 36".split()  # red, green, blue, HSYNC, VSYNC
+VGA_PINS = "4 2 47 45  43 38 34 31  3 48 46 44  42 36".split()  # red, green, blue, HSYNC, VSYNC
 
 
 def serial_levels(text):
@@ -51,7 +51,7 @@ class _Monitored(Bench):
     def elaborate(self, platform):
         m = super().elaborate(platform)
         if self.pads.lanes is None:
-            m.d.comb += self.sample.eq(Cat(self.pads.outputs[pin] for pin in _VGA))
+            m.d.comb += self.sample.eq(Cat(self.pads.outputs[pin] for pin in VGA_PINS))
         else:
             m.d.comb += Cat(self.sample, self.clock_lane).eq(self.pads.lanes)
         return m
@@ -74,6 +74,7 @@ class Rig:
         name = f"{board}_{program}_{tv}".replace("-", "_")
         factory = Factory(f"{__name__}:bench", (board, program, tv, video, hdmi_sound))
         self.engine = start(Design(name, factory, root="board"))
+        self.hdmi_sound, self.packets = hdmi_sound, []
         self.format = tv if video == "tv" else video
         self.tv, self.is_vga, self.pins = tv, board == "icebreaker", PINS[board]
         for pin in self.pins["resting_high"].split():
@@ -123,6 +124,9 @@ class Rig:
         if self.is_vga:
             return monitor.pictures(monitor.from_vga(*fields(4, 4, 4, 1, 1)), self.format)
         assert self.engine.get("clock_lane") in (0b0000011111, 0b1111100000)
+        if self.hdmi_sound:
+            signals, self.packets = hdmi_sink.decode(*fields(10, 10, 10))
+            return monitor.pictures(signals, self.format)
         return monitor.pictures(monitor.from_tmds(*fields(10, 10, 10)), self.format)
 
     def _palette(self, machine):

@@ -1,5 +1,6 @@
 """The netlist that nextpnr writes after routing. Each family turns its cells into gates."""
 
+import gzip
 import json
 
 from tests.sim.fpga.routed.gates import LOW, MACHINE, PIXEL, SERIAL, UNUSED, Gates
@@ -47,7 +48,7 @@ class Netlist:
     LANE_DELAY = 0  # in pixel clocks, from the encoder to `lanes`
 
     def __init__(self, path):
-        top = json.loads(path.read_bytes())["modules"]["top"]
+        top = json.loads(gzip.decompress(path.read_bytes()))["modules"]["top"]
         self.cells = [Cell(*item) for item in top["cells"].items()]
         self.ports = {
             f"{name}[{n}]" if len(port["bits"]) > 1 else name: net
