@@ -51,6 +51,8 @@ def dos_names(paths: Sequence[Path]) -> Mapping[str, Path]:
 def to_atascii(content: bytes) -> bytes | None:
     """Plain text with the Atari's line ends, or None if it is anything else."""
     text = files.text(content)
+    if text and not text.endswith("\n"):
+        text += "\n"  # or ENTER and INPUT would lose the last line
     return text.encode().replace(b"\n", _EOL) if _PLAIN_TEXT.fullmatch(text) else None
 
 

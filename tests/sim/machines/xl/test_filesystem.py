@@ -65,7 +65,7 @@ def test_damage_is_an_input_error_or_harmless(sector, offset, junk):
 
 def test_a_folder_gives_its_files_and_text_gets_the_ataris_line_ends(tmp_path, caplog):
     files = {
-        "notes.txt": "a\r\nb\r\n".encode("utf-16"),
+        "notes.txt": "a\r\nb".encode("utf-16"),
         "atari.lst": b"1 REM\x9b",
         "data.bin": b"a\nb",
         "empty": b"",
