@@ -22,12 +22,16 @@ from . import options
 @click.option(
     "--out", type=options.PATH, metavar="DIR", help="For screenshots. [default: vcd/PROGRAM/play]"
 )
+@click.option("--phosphor", is_flag=True, help="Blend each frame with the last, against flicker.")
 @options.simulation
-def command(program: str, record: Path | None, out: Path | None, **given: Any) -> None:
+def command(
+    program: str, record: Path | None, out: Path | None, phosphor: bool, **given: Any
+) -> None:
     """Play a program in a window.
 
     \b
     Joystick  the arrows, and left Alt or right Ctrl; or a gamepad
+    Paddle    the mouse; its right button takes the next paddle
     2600      space fires too; F1 select, F2 reset, F3 colour, F5 F6 difficulty
     800XL     the keyboard; F2 option, F3 select, F4 start, F5 reset, F7 break
     Tools     F9 pause, F10 step, F11 trace, F12 screenshot; click a paused pixel
@@ -41,7 +45,7 @@ def command(program: str, record: Path | None, out: Path | None, **given: Any) -
         _check_replaceable(record)
     target, folder = options.boot(program, given, out)
     session = Session(target, out or folder / "play")
-    loop = Loop(session)
+    loop = Loop(session, phosphor)
     try:
         loop.run()
     except KeyboardInterrupt:

@@ -54,6 +54,7 @@ def _spans(text: str) -> list[Span]:
 @options.view
 @click.option("--beam-map", is_flag=True, help="Draw each dumped frame's writes and stalls.")
 @click.option("--log", is_flag=True, help="List each dumped frame's instructions.")
+@click.option("--report", is_flag=True, help="Write each dumped frame as a page to explore.")
 @click.option("--profile", is_flag=True, help="Count the cycles by routine, and the spare ones.")
 @click.option("--apng", type=_FRAMES, help="Film these frames as animation.png.")
 @click.option("--gif", type=_FRAMES, help="Film these frames as animation.gif.")
@@ -111,6 +112,7 @@ def _take_plan(given: dict[str, Any]) -> Plan:
         fst=take("fst"),
         beam_maps=take("beam_map"),
         logs=take("log"),
+        reports=take("report"),
         profile=take("profile"),
         animations={name: span for name, span in animations.items() if span},
     )

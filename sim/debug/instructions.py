@@ -89,13 +89,17 @@ class Instruction(Spelling):
     p: int
 
     def __str__(self) -> str:
-        flags = "".join(f if self.p << n & 0x80 else f.lower() for n, f in enumerate("NV--DIZC"))
         return (
             f"{self.cycle:10} {self.line:4} {self.clock:5} {self.line_cycle:3}  "
             f"{self.address:04X}  {self.code.hex(' ').upper():10}{self.text:25} "
-            f"{self.a:02X} {self.x:02X} {self.y:02X} {self.s:02X} {flags}  "
+            f"{self.a:02X} {self.x:02X} {self.y:02X} {self.s:02X} {flags(self.p)}  "
             f"{' '.join(self.where)}{'  +1 page crossed' if self.crossed_page else ''}"
         ).rstrip()
+
+
+def flags(p: int) -> str:
+    """The status register, with a capital for each flag that is set."""
+    return "".join(flag if p << n & 0x80 else flag.lower() for n, flag in enumerate("NV--DIZC"))
 
 
 class Reader:

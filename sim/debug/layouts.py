@@ -3,12 +3,13 @@
 import math
 from collections.abc import Sequence
 
+from colorclock.sim.engines.vcd import CLOCK_NAME
 from colorclock.sim.machines.target import Target
 
 GTKWAVE, SURFER = ".gtkw", ".sucl"
 
 _COMMON = {
-    "Beam": "beam.line beam.clock",
+    "Beam": f"{CLOCK_NAME} beam.line beam.clock",
     "Program": "program.source program.label program.instruction program.register",
 }
 _DECIMAL = {"beam.line", "beam.clock"}
@@ -24,14 +25,18 @@ def groups_of(target: Target) -> dict[str, list[str]]:
     return {title: names.split() for title, names in groups.items()}
 
 
+def is_decimal(target: Target, name: str) -> bool:
+    return name in _DECIMAL or name in target.spec.layout.decimal
+
+
 def for_trace(
     target: Target, names: Sequence[str], file: str | None, marker: int | None = None
 ) -> dict[str, str]:
     """The text of each layout, by suffix, for a file of these signals, and a clock to mark."""
-    listed = groups_of(target)
+    listed, names = groups_of(target), [CLOCK_NAME, *names]
     groups = {title: [n for n in group if n in names] for title, group in listed.items()}
     others = [name for name in names if not any(name in group for group in groups.values())]
-    if len(others) <= _MOST_OTHERS or not any(groups.values()):
+    if len(others) <= _MOST_OTHERS or len(others) == len(names) - 1:
         groups["Signals"] = others[: 4 * _MOST_OTHERS]
     groups = {title: group for title, group in groups.items() if group}
     return {
@@ -60,12 +65,12 @@ def _gtkwave(
         rows += [_HEADING, f"-{title}"]
         for name in names:
             info = target.harness.engine.signals.get(name)
-            if info is None or info.states:
-                rows += [_TEXT_ROW, f"{top}.{name}"]
-            elif info.width == 1:
+            if name == CLOCK_NAME or info and info.width == 1 and not info.states:
                 rows += [_BIT_ROW, f"{top}.{name}"]
+            elif info is None or info.states:
+                rows += [_TEXT_ROW, f"{top}.{name}"]
             else:
-                radix = _DECIMAL_ROW if name in _DECIMAL | target.spec.layout.decimal else _HEX_ROW
+                radix = _DECIMAL_ROW if is_decimal(target, name) else _HEX_ROW
                 rows += [radix, f"{top}.{name}[{info.width - 1}:0]"]
     return "\n".join([*rows, ""])
 

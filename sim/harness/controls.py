@@ -15,9 +15,9 @@ STICK = ("up", "down", "left", "right", "fire")
 STICKS = (*STICK, *(f"p1{switch}" for switch in STICK))
 PADDLES = tuple(f"paddle{n}" for n in range(4))
 PADDLE_BUTTONS = tuple(f"{paddle}fire" for paddle in PADDLES)
+HIGHEST_POSITION = 255
 
 _KNOB = re.compile(r"(paddle[0-3])=(.*)", re.DOTALL)
-_HIGHEST_POSITION = 255
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,6 @@ def turned(down: Controls) -> dict[str, int]:
 
 
 def _position(paddle: str, text: str) -> int:
-    if not re.fullmatch(r"[0-9]{1,3}", text) or int(text) > _HIGHEST_POSITION:
-        raise InputError(f"{paddle} has no position {text[:40]!r}; give 0 to {_HIGHEST_POSITION}")
+    if not re.fullmatch(r"[0-9]{1,3}", text) or int(text) > HIGHEST_POSITION:
+        raise InputError(f"{paddle} has no position {text[:40]!r}; give 0 to {HIGHEST_POSITION}")
     return int(text)

@@ -137,6 +137,7 @@ class Fixture(wiring.Component):
             self.stop.eq(taps.frame_end | event | taps.attention),
         ]
         top.submodules.beam = _beam(taps.line, machine.video.x)
+        top.submodules.bus = _data_lines(cpu)
         return top
 
     def _compare(self, m: Module, seen: Value, location: tuple[Value, Value]) -> Signal:
@@ -155,6 +156,17 @@ def _beam(tapped_line: Value, x: Value) -> Module:
     m = Module()
     line, clock = Signal(10, name="line"), Signal(8, name="clock")
     m.d.comb += [line.eq(tapped_line + 0), clock.eq(x + 0)]
+    return m
+
+
+def _data_lines(cpu: Any) -> Module:
+    """The byte that was read or written, taken at φ2 and held, as a logic analyser shows it."""
+    m = Module()
+    bus, data, held = cpu.bus, Signal(8, name="data"), Signal(8, name="")
+    m.d.comb += data.eq(held)
+    with m.If(bus.phi2):
+        m.d.comb += data.eq(Mux(bus.rw | ~cpu.halt_n, bus.r_data, bus.w_data))
+        m.d.sync += held.eq(data)
     return m
 
 

@@ -17,11 +17,12 @@ class Raster(ABC):
         number: From 1.
         cycle: The CPU cycle at its end.
         lines: Its length.
-        first_line: The line that is row 0 of `pixels`.
+        first_line, first_clock: Where the beam is in row 0 and column 0 of `pixels`.
     """
 
     columns_per_clock: ClassVar[int]
     first_line: ClassVar[int]
+    first_clock: ClassVar[int]
     colors: ClassVar[television.Colors]
 
     def __init__(

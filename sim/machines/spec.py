@@ -60,7 +60,7 @@ class PixelTrace(Protocol):
     def who_wrote(self, role: str, place: str | int, before: int) -> int | None:
         """Report the last write to a register or an address, and return its clock."""
 
-    def retract(self, register: str) -> None:
+    def retract(self) -> None:
         """Take back the write that was reported last."""
 
 
@@ -94,10 +94,12 @@ class Layout:
     Attributes:
         groups: The signals that a waveform viewer opens with, by heading, with spaces between.
         decimal: Those that are counts, and so not shown in hexadecimal.
+        report: Those in the waveform of a frame's page.
     """
 
     groups: Mapping[str, str]
     decimal: frozenset[str]
+    report: str
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,7 @@ class Plan:
     fst: bool = False
     beam_maps: bool = False
     logs: bool = False
+    reports: bool = False
     profile: bool = False
     animations: dict[str, Span] = field(default_factory=dict)
 

@@ -10,6 +10,7 @@ from itertools import count
 from colorclock.sim import files
 from colorclock.sim.debug.animation import Animation
 from colorclock.sim.debug.instructions import in_last_frame, log
+from colorclock.sim.debug.report import Reporter
 from colorclock.sim.harness import power_on
 from colorclock.sim.harness.dumps import npy, png
 from colorclock.sim.harness.raster import Raster
@@ -42,6 +43,8 @@ class Recorder:
             self._makers["screen_{}.txt"] = lambda: str(harness.frame.text).encode()
         if plan.logs:
             self._makers["log_{}.txt"] = lambda: log(in_last_frame(target)).encode()
+        if plan.reports:
+            self._makers["frame_{}.html"] = Reporter(target).page
         if plan.beam_maps:
             from colorclock.sim.debug.beam_map import draw
 

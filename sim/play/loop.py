@@ -8,27 +8,30 @@ from colorclock.sim.errors import InputError
 from colorclock.sim.harness.speaker import Speakers
 
 from .controls import HostControls
+from .mouse import MousePaddle
 from .pace import Pace
 from .screen import Screen, Sound
 from .session import Session
 
 log = logging.getLogger("colorclock")
 
-KEYS = "F9 pause, F10 step, F11 trace, F12 screenshot"
+KEYS = "F8 phosphor, F9 pause, F10 step, F11 trace, F12 screenshot"
 _TOO_SLOW = 0.95
 
 
 class Loop:
     """Opens the window on construction."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, phosphor: bool = False) -> None:
         self._session, self._harness = session, session.target.harness
         spec, tv = session.target.spec, self._harness.tv
         self._screen = Screen(tv)
         self._sound = Sound(Speakers(tv.clock_hz, spec.sound_curve, self._harness.driver.channels))
         pygame.joystick.init()
         self._controls = HostControls(spec.controls, spec.host_keys)
+        self._mouse = MousePaddle()
         self._pace = Pace()
+        self._phosphor = phosphor
         self._is_paused = self._has_warned = False
 
     def run(self) -> None:
@@ -47,10 +50,11 @@ class Loop:
             pygame.quit()
 
     def _step(self) -> None:
-        self._session.step(self._controls.next_frame())
+        previous = self._harness.frame if self._phosphor and self._harness.frames else None
+        self._session.step(self._controls.next_frame() | self._mouse.next_frame())
         frame = self._harness.frame
         self._sound.play(frame)
-        self._screen.show(frame)
+        self._screen.show(frame, previous)
         self._pace.keep(len(frame.sound) / self._harness.tv.clock_hz)
 
     def _listen(self) -> bool:
@@ -58,6 +62,8 @@ class Loop:
             if event.type == pygame.QUIT:
                 return False
             self._controls.handle(event)
+            if not self._is_paused or event.type == pygame.MOUSEBUTTONUP:
+                self._mouse.handle(event, self._screen.area)
             try:
                 self._obey(event)
             except (InputError, OSError) as error:  # a full disk must not end the game
@@ -68,6 +74,8 @@ class Loop:
         key = event.key if event.type == pygame.KEYDOWN else None
         if key in (pygame.K_F9, pygame.K_PAUSE):
             self._is_paused = not self._is_paused
+        elif key == pygame.K_F8:
+            self._phosphor = not self._phosphor
         elif key == pygame.K_F10:
             self._is_paused = True
             self._step()

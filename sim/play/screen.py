@@ -11,6 +11,8 @@ from colorclock.sim.harness import television
 from colorclock.sim.harness.raster import Raster
 from colorclock.sim.harness.speaker import RATE, Speakers
 
+from . import phosphor
+
 log = logging.getLogger("colorclock")
 
 _LEAD = RATE // 20  # samples in hand before sound starts, against a late frame
@@ -18,7 +20,7 @@ _BACKLOG = RATE // 5  # and the most that may wait
 
 
 class Screen:
-    """A window that can be resized, and keeps the picture's proportions."""
+    """A window that can be resized, and keeps the proportions of the picture's `area`."""
 
     def __init__(self, tv: television.Standard) -> None:
         self._tv = tv
@@ -34,33 +36,33 @@ class Screen:
                 f"there is no display to open a window on ({error}); "
                 "use `colorclock run`, which needs none"
             ) from None
-        self._area = pygame.Rect(0, 0, 1, 1)
+        self.area = pygame.Rect(0, 0, 1, 1)
 
-    def show(self, frame: Raster) -> None:
+    def show(self, frame: Raster, afterglow: Raster | None = None) -> None:
+        """`afterglow` is an earlier frame to blend with it."""
         window = pygame.display.get_surface()
         assert window is not None
-        pixels = np.ascontiguousarray(frame.pixels[frame.visible_rows])
-        lines, columns = pixels.shape
+        lines, columns = frame.pixels[frame.visible_rows].shape
         placed = television.place(lines, columns // frame.columns_per_clock, self._tv)
         screen = pygame.Rect((0, 0), placed.screen).fit(window.get_rect())
         zoom = screen.width / placed.screen[0]
         corner, size = np.multiply(placed.corner, zoom), np.multiply(placed.size, zoom)
-        self._area = pygame.Rect(*corner, *size).move(screen.topleft)
+        self.area = pygame.Rect(*corner, *size).move(screen.topleft)
         window.fill("black")
         if lines:
-            picture = pygame.image.frombytes(pixels.tobytes(), (columns, lines), "P")
-            picture.set_palette(frame.palette.tolist())
-            window.blit(pygame.transform.scale(picture.convert(), self._area.size), self._area)
+            rgb = phosphor.blend(frame, afterglow or frame)
+            picture = pygame.image.frombytes(rgb.tobytes(), (columns, lines), "RGB")
+            window.blit(pygame.transform.scale(picture.convert(), self.area.size), self.area)
         pygame.display.flip()
 
     def pixel_at(self, frame: Raster, position: tuple[int, int]) -> tuple[int, int] | None:
         """The column and row of `frame.pixels` that a point of the window shows."""
-        if not self._area.collidepoint(position):
+        if not self.area.collidepoint(position):
             return None
         rows = range(len(frame.pixels))[frame.visible_rows]
-        x, y = position[0] - self._area.left, position[1] - self._area.top
-        column = x * frame.pixels.shape[1] // self._area.width
-        return column, rows[y * len(rows) // self._area.height]
+        x, y = position[0] - self.area.left, position[1] - self.area.top
+        column = x * frame.pixels.shape[1] // self.area.width
+        return column, rows[y * len(rows) // self.area.height]
 
 
 class Sound:

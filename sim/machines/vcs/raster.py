@@ -16,7 +16,7 @@ class VcsRaster(Raster):
     """VSYNC can end anywhere in a line. That line, whole, is the first row of the next frame."""
 
     columns_per_clock = 1
-    first_line = 0
+    first_line, first_clock = 0, HBLANK_CLOCKS
     colors = television.Colors(
         # The TIA has three luminance bits, on a ladder whose steps shrink toward white.
         luma=tuple((level // 2 / 7) ** 0.78 * 0.93 for level in range(16)),

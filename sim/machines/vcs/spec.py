@@ -29,7 +29,7 @@ _HOST_KEYS = HostKeys(
 
 _LAYOUT = Layout(
     {
-        "CPU": "cpu.sync cpu.rdy cpu.bus__addr cpu.bus__rw cpu.bus__r_data cpu.bus__w_data "
+        "CPU": "cpu.bus__phi2 cpu.sync cpu.rdy cpu.bus__addr cpu.bus__rw bus.data "
         "cpu.a cpu.x cpu.y cpu.s cpu.p cpu.state",
         "Picture": "video__color tia.winner tia.color_register video__vsync tia.vblank.blank",
         "TIA": "tia.colubk tia.colupf tia.colup0 tia.colup1 tia.grp0 tia.grp1 tia.pf0 tia.pf1 "
@@ -38,6 +38,9 @@ _LAYOUT = Layout(
         "Sound": "tia.aud0 tia.aud1",
     },
     decimal=frozenset({"tia.aud0", "tia.aud1"}),
+    report="cpu.bus__phi2 cpu.bus__addr bus.data cpu.bus__rw program.register cpu.rdy "
+    "tia.winner video__color tia.color_register cpu.sync tia.hsync tia.line.hblank "
+    "tia.vblank.blank video__vsync tia.grp0 tia.grp1 tia.pf0 tia.pf1 tia.pf2 riot.timer",
 )
 
 # Neither the TIA nor a cartridge has a reset pin, and the RIOT's leaves its timer alone.

@@ -71,7 +71,7 @@ def _sprite(pixel: PixelTrace, sprite: str) -> None:
     if fetched is not None and not is_player:
         fetched -= 2  # the cycle that began the count
     if fetched is not None and fetched > (written or 0):
-        pixel.retract(graphics)
+        pixel.retract()
         address, value = pixel.value("antic.addr", fetched), pixel.value("antic.data", fetched)
         if pixel.value("antic.halt_n", fetched):
             pixel.tell(f"Graphics: {graphics}", f"${value:02X} from the bus, with no DMA for it")

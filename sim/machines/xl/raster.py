@@ -18,7 +18,7 @@ class XlRaster(Raster):
     """`characters` is the fixture's log of those that ANTIC drew."""
 
     columns_per_clock = 2
-    first_line = _LINES.start
+    first_line, first_clock = _LINES.start, _CLOCKS.start
     colors = Colors(
         luma=tuple((level / 15) ** 0.9 for level in range(16)),
         ntsc=(None, *(163 - 25.7 * step for step in range(15))),

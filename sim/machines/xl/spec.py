@@ -39,16 +39,21 @@ _HOST_KEYS = HostKeys(
 
 _LAYOUT = Layout(
     {
-        "CPU": "cpu.sync cpu.rdy cpu.halt_n cpu.bus__addr cpu.bus__rw cpu.bus__r_data "
-        "cpu.bus__w_data cpu.a cpu.x cpu.y cpu.s cpu.p cpu.state",
+        "CPU": "cpu.bus__phi2 cpu.sync cpu.rdy cpu.halt_n cpu.bus__addr cpu.bus__rw bus.data "
+        "cpu.a cpu.x cpu.y cpu.s cpu.p cpu.state",
         "Interrupts": "cpu.nmi_n cpu.irq_n",
-        "Picture": "video__color gtia.probe.winner gtia.probe.color_register",
+        "Picture": "video__color gtia.probe.winner gtia.probe.color_register "
+        "antic.shifter.hblank video__vsync",
         "ANTIC": "antic.beam.cycle antic.ir antic.addr antic.data antic.ref_n antic.an",
         "GTIA": "gtia.palette.colbk gtia.palette.colpf0 gtia.palette.colpf1 gtia.palette.colpf2 "
         "gtia.sprites.players gtia.sprites.missiles",
+        "Positions": " ".join(f"gtia.sprites.{kind}{n}.hpos" for kind in "pm" for n in range(4)),
         "POKEY and PIA": "audio pokey.irqst sio__command_n sio__data_out sio__data_in mmu.portb",
     },
     decimal=frozenset({"antic.beam.cycle", "audio"}),
+    report="cpu.bus__phi2 bus__addr bus.data cpu.bus__rw program.register cpu.halt_n cpu.rdy "
+    "gtia.probe.winner video__color gtia.probe.color_register cpu.sync cpu.nmi_n cpu.irq_n "
+    "antic.beam.cycle antic.ref_n antic.ir antic.an antic.shifter.hblank video__vsync",
 )
 
 

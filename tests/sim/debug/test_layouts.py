@@ -46,7 +46,7 @@ def test_gtkwave_finds_every_row_and_the_marker(colorclock, name):
 def test_a_layout_has_only_the_signals_that_were_traced(colorclock, cartridge):
     colorclock("run", cartridge, "--frames", 1, "--signals", "cpu.a,riot.ora", "--out", ".")
     rows = [line for line in Path("trace.sucl").read_text().splitlines() if "variable" in line]
-    assert rows == ["variable_add atari2600.cpu.a", "variable_add atari2600.riot.ora"]
+    assert rows == [f"variable_add atari2600.{name}" for name in ("clk", "cpu.a", "riot.ora")]
 
 
 @pytest.mark.parametrize("name", ["threes", "maxtermind"])

@@ -3,7 +3,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from colorclock.sim import InputError, boot
-from colorclock.sim.debug import beam_map
+from colorclock.sim.debug import beam_layers, beam_map
 
 
 def raster(machine, path):
@@ -16,7 +16,7 @@ def raster(machine, path):
 
 def shade(cause):
     """As it is over the blank."""
-    return (0.55 * np.array(beam_map.SHADES[cause])).astype(np.uint8)
+    return (0.55 * np.array(beam_layers.SHADES[cause])).astype(np.uint8)
 
 
 def test_a_beam_map_marks_writes_where_they_land_and_shades_wsync(stripes, tmp_path):
@@ -29,13 +29,15 @@ def test_a_beam_map_marks_writes_where_they_land_and_shades_wsync(stripes, tmp_p
     assert tuple(line[9]) != tuple(line[33])
 
 
-def test_a_beam_map_shades_dma_and_refresh(tmp_path):
+def test_a_beam_map_shades_dma_and_refresh_and_marks_nmis(tmp_path):
     xl = boot("basic")
     xl.run(frames=40)
     lines = raster(xl, tmp_path / "map.png")
     assert (lines[2] == shade("refresh")).all(axis=1).sum() == 9 * 2
     # The display list is read in cycle 1 of a mode line's first scan line, and only then.
     assert [(lines[y, 1] == shade("DMA")).all() for y in (40, 41, 48)] == [True, False, True]
+    # ANTIC pulls NMI for the vertical blank in cycle 8 of line 248.
+    assert np.argwhere((lines == beam_layers.NMI_COLOR).all(axis=2))[0, 0] == 248
 
 
 @pytest.mark.parametrize("name", ["film.png", "film.gif"])
