@@ -1,6 +1,7 @@
 """Real bitstreams from the tools on PyPI, and their routed netlists against the source."""
 
 import json
+import os
 from pathlib import Path
 
 import numpy as np
@@ -65,16 +66,20 @@ def bank_volts(bitstream, platform):
     }
 
 
+# The program, the board and its options, the frames to the title, two buttons, and banks' volts.
+GAMES = {
+    "ecp5": ("maxtermind", "ulx3s-25f", EXTRAS, 14, "H16 R1", None),
+    "ice40": ("threes", "icebreaker", {}, 3, "10 27", None),
+    # Apicula marks a bank with emulated pairs, here bank 1, as 1.2 V on purpose.
+    "gw1n": ("2048", "tang-nano-9k", {}, 3, "4 25", {1: 1.2, 2: 3.3, 3: 1.8}),
+}
+if os.environ.get("COLORCLOCK_GW2A"):  # which takes nextpnr too long to route for CI
+    GAMES["gw2a-2600"] = "threes", "tang-nano-20k", EXTRAS, 3, "88 73", {1: 3.3, 3: 3.3, 6: 3.3}
+    GAMES["gw2a-800xl"] = "maxtermind", "tang-nano-20k", {}, 14, "76 86", {1: 3.3, 3: 3.3, 6: 3.3}
+
+
 @pytest.mark.parametrize(
-    "program, board, extras, boot_frames, buttons, banks",
-    [
-        ("maxtermind", "ulx3s-25f", EXTRAS, 14, "H16 R1", None),
-        ("threes", "icebreaker", {}, 3, "10 27", None),
-        # Apicula marks a bank with emulated pairs, here bank 1, as 1.2 V on purpose.
-        ("2048", "tang-nano-9k", {}, 3, "4 25", {1: 1.2, 2: 3.3, 3: 1.8}),
-        ("threes", "tang-nano-20k", EXTRAS, 3, "88 73", {1: 3.3, 3: 3.3, 6: 3.3}),
-    ],
-    ids=["ecp5", "ice40", "gw1n", "gw2a"],
+    "program, board, extras, boot_frames, buttons, banks", GAMES.values(), ids=GAMES
 )
 def test_a_routed_netlist_plays_a_game_as_its_source_does(
     colorclock, program, board, extras, boot_frames, buttons, banks
