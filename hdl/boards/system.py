@@ -5,7 +5,9 @@ the `machine` clock, of 12 to 13.5 MHz. It steps only when the pixel clock tells
 so keeps time with the raster exactly.
 """
 
-from amaranth import Cat, DomainRenamer, EnableInserter, Module, Mux, Signal
+from collections.abc import Sequence
+
+from amaranth import Array, Cat, DomainRenamer, EnableInserter, Module, Mux, Signal
 from amaranth.lib import wiring
 from amaranth.lib.cdc import FFSynchronizer, PulseSynchronizer
 from amaranth.lib.wiring import In, Out
@@ -42,8 +44,11 @@ class System(wiring.Component):
     cpu_led: Out(1)
     vsync_led: Out(1)
 
-    def __init__(self, wrapper: Wrapper, mode: Mode, palette: Palette) -> None:
+    def __init__(
+        self, wrapper: Wrapper, mode: Mode, palette: Palette, sound_curve: Sequence[float]
+    ) -> None:
         self.wrapper, self.mode = wrapper, mode
+        self._loudness = Array(round(255 * swing) for swing in sound_curve)
         self._video = VideoOutput(mode, wrapper.picture, palette)
         super().__init__()
 
@@ -77,7 +82,7 @@ class System(wiring.Component):
         return m
 
     def _sound(self, m: Module, step: Signal) -> Signal:
-        """The machine's level, brought to the pixel clock as the words are, and to full scale."""
+        """The machine's level, brought to the pixel clock as the words are, and along its curve."""
         audio = self.wrapper.machine.audio
         held = Signal(len(audio))
         level = Signal(len(self.level))
@@ -86,7 +91,7 @@ class System(wiring.Component):
         with m.If(step):
             m.d.machine += held.eq(audio)
         with m.If(sound_cdc.o):
-            m.d.sync += level[-len(held) :].eq(held)
+            m.d.sync += level.eq(self._loudness[held])
         return level
 
     def _diagnose(self, m: Module, level: Signal) -> None:

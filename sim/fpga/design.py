@@ -40,7 +40,7 @@ class Loaded:
 
     def system(self, board: BoardInfo) -> System:
         palette = television.palette(self.spec.colors, self.tv).tolist()
-        return System(self.wrapper(board), self.mode, palette)
+        return System(self.wrapper(board), self.mode, palette, self.spec.sound_curve)
 
     def least_blocks(self, board: BoardInfo) -> int:
         """The block RAMs that no synthesis could do without: those for the large memories."""

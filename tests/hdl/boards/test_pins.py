@@ -193,6 +193,11 @@ def test_maxter_mind_answers_a_button_and_the_terminal():
     assert screen().rows[0].series[-1] is None
 
 
+def mixed(level):
+    """The 2600's two channels on their shared load, from 0 to 1."""
+    return 2 * level / (30.0 + level)
+
+
 @pytest.mark.parametrize("board, tv", VCS_BOARDS)
 def test_the_sound_pins_carry_the_machines_sound(board, tv):
     rig = Rig(board, "threes", tv)
@@ -207,7 +212,7 @@ def test_the_sound_pins_carry_the_machines_sound(board, tv):
         return signal[: len(signal) // 2000 * 2000].reshape(-1, 2000).mean(axis=1)
 
     assert np.ptp(heard(level)) >= 2
-    assert abs(heard(volts) * 32 - heard(level)).max() < 0.3
+    assert abs(heard(volts) - heard(mixed(level))).max() < 0.3 / 32
 
 
 def test_a_pc_monitors_mode_carries_the_2600s_frames_and_its_sound_over_hdmi():
@@ -221,7 +226,7 @@ def test_a_pc_monitors_mode_carries_the_2600s_frames_and_its_sound_over_hdmi():
 
     heard = hdmi_sink.sound(rig.packets).left[:2000] / 256 / 525
     lag = np.arange(-6, 4) * 525 + np.arange(0, 525, 25)[:, None]
-    sums = np.cumsum(level)
+    sums = np.cumsum(32 * mixed(level))
     ends = 4 * 525 + lag.ravel()[:, None] + 525 * np.arange(8, 2000)
     errors = abs((sums[ends] - sums[ends - 525]) / 525 - heard[8:]).max(axis=1)
     assert np.ptp(heard) >= 2 and errors.min() < 0.06 * np.ptp(heard)
