@@ -5,7 +5,8 @@ These change between minor versions, which is why the project pins one.
 
 import importlib
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Protocol, TypeAlias
+from types import SimpleNamespace
+from typing import Any, Protocol, TypeAlias, cast
 
 from amaranth.hdl import MemoryData, Signal, Value
 
@@ -139,3 +140,17 @@ def parts_of(trigger: Any) -> tuple[list[Signal], list[Value]]:
     parts = trigger._combination._triggers
     watched = [part.signal for part in parts if hasattr(part, "signal")]
     return watched, [part.value for part in parts if hasattr(part, "value")]
+
+
+def traced_as(form: Any, value: int) -> int | str:
+    """What a variable of `VcdWriter` shows when its signal or row has this value."""
+    slot = SimpleNamespace(curr=value, read=lambda address: value)
+    state = SimpleNamespace(slots=[slot], get_signal=lambda _: 0, get_memory=lambda _: 0)
+    shown: Any
+    if isinstance(form, Value):
+        shown = pyeval.eval_value(state, form)
+    elif isinstance(form, ast.Format.Enum):  # `eval_format` would first build logic for every name.
+        shown = form._variants.get(pyeval.eval_value(state, form._value), "[unknown]")
+    else:
+        shown = pyeval.eval_format(state, form) if isinstance(form, ast.Format) else form(value)
+    return cast(int | str, shown)

@@ -15,6 +15,7 @@ from .writes import Condition, Guard, Write, simplify_guard
 
 _BITWISE = ("~", "&", "|", "^", "m")
 _FEWEST_SWITCH_CASES = 3
+_FEWEST_TABLE_ROWS = 32
 _MOST_NESTED_CASES = 256
 
 Piece = tuple[int, int, int]
@@ -164,7 +165,8 @@ class Logic:
             index = net >> 16
             cell = self._cells[index]
             outer = self.guard(cell.en)
-            for bit, own in enumerate(self._switch(cell) or self._if_chain(cell)):
+            cases = self._switch(cell) or self._table(cell) or self._if_chain(cell)
+            for bit, own in enumerate(cases):
                 guard = None if outer is None else simplify_guard([*outer, *own])
                 self._guards[index << 16 | bit] = guard
         return self._guards[net]
@@ -196,6 +198,28 @@ class Logic:
             taken = {v for mask, wanted in own for v in left if v << low & mask == wanted}
             left -= taken
             cases.append([Condition(test, sum(1 << value for value in taken))])
+        return cases
+
+    def _table(self, cell: Cell) -> list[list[Condition]] | None:
+        """A switch on each byte of a wide value in turn, if the cases are many plain numbers."""
+        if len(cell.inputs) < _FEWEST_TABLE_ROWS or 1 in cell.inputs[:-1]:
+            return None
+        matches = [self._cells[net >> 16] for net in cell.inputs if net != 1]
+        patterns = [pattern for match in matches for pattern in match.patterns]
+        is_plain = all(len(match.patterns) == 1 for match in matches)
+        if not is_plain or "-" in "".join(patterns) or len(set(patterns)) < len(patterns):
+            return None
+        value, step = matches[0].value, MAX_TEST_WIDTH
+        lows = reversed(range(0, len(value), step))
+        tests = {low: self.word(value[low : low + step]) for low in lows}
+        cases = [
+            [Condition(test, 1 << (number >> low & ones(step))) for low, test in tests.items()]
+            for number in (int(pattern, 2) for pattern in patterns)
+        ]
+        if cell.inputs[-1] == 1:
+            rows = [(simplify_guard(case), self._graph.one) for case in cases]
+            hit = self._nest(self._graph.zero, [(g, one) for g, one in rows if g is not None])
+            cases.append([Condition(hit, FALSE)])
         return cases
 
     def _assignment_list(self, cell: Cell, start: int, end: int) -> Wide:

@@ -9,6 +9,8 @@ from .engine import Engine
 
 __all__ = ["Simulator"]
 
+_set_up = core.Simulator.__init__  # Not through `super`: the pytest plugin lends our methods to it.
+
 
 class Simulator(core.Simulator):  # type: ignore[misc]
     """Amaranth's simulator, with the same methods, results and order of events, but compiled.
@@ -17,8 +19,10 @@ class Simulator(core.Simulator):  # type: ignore[misc]
         InputError: If there is no C compiler.
     """
 
-    def __init__(self, toplevel: Elaboratable | Fragment) -> None:
-        super().__init__(toplevel, engine=Engine)
+    def __init__(self, toplevel: Elaboratable | Fragment, *, engine: str = "pysim") -> None:
+        if engine != "pysim":
+            raise TypeError(f"this simulator stands in for the engine 'pysim', not for {engine!r}")
+        _set_up(self, toplevel, engine=Engine)
 
     def run(self) -> None:
         """Advance the simulation for as long as any testbench or process is critical."""

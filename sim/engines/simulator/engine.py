@@ -9,7 +9,7 @@ from amaranth.hdl import DriverConflict, Signal, Value, ValueLike
 from ..private import Combination, Prepared, core, pyeval
 from .context import Process
 from .scheduler import Scheduler
-from .trace import Tracer
+from .vcd import Trace
 from .watchers import Trigger, Waker
 
 
@@ -54,17 +54,16 @@ class Engine(core.BaseEngine):  # type: ignore[misc]
 
     @contextmanager
     def write_vcd(self, **options: Any) -> Iterator[None]:
-        scheduler = self.scheduler
-        scheduler.model.store()
-        tracer = Tracer(self._state, self._prepared, **options)
-        scheduler.tracers.append(tracer)
-        scheduler.kernel.stepwise = True
+        self.scheduler.model.store()
+        trace = Trace(self._state, self._prepared, **options)
+        self.scheduler.log.add(trace)
         try:
             yield
         finally:
-            scheduler.tracers.remove(tracer)
-            scheduler.kernel.stepwise = bool(scheduler.tracers)
-            tracer.close(self.now)
+            try:
+                self.scheduler.log.remove(trace)
+            finally:
+                trace.close(self.now)
 
     # For Amaranth's triggers
 

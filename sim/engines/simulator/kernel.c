@@ -31,7 +31,10 @@ struct kernel {
     struct clock *clocks, *clocks_end;
     struct watch *watches;
     int64_t now, limit, fuel;
-    word time_step, deltas, stamp, stepwise;
+    word time_step, deltas, stamp;
+    word *log, *before; /* See changes.py. */
+    uint8_t *shown;
+    word logged, log_size, state_size;
 };
 
 /* The interpreter. bytecode.py describes the code. */
@@ -132,6 +135,33 @@ void execute(struct kernel *k, struct routine *routine)
     run_routine(k, routine);
 }
 
+/* Traces */
+
+enum { BLOCK = 32 };
+
+/* Logs what a delta cycle changed, and tells whether the log is full. So that delta cycles are
+   counted as Amaranth counts them, another is due only if a signal or a memory has changed. */
+int record(struct kernel *k)
+{
+    const word *state = k->state;
+    word *first = k->log + k->logged, *at = first + 2, *before = k->before;
+    for (word start = 0, end; start < k->state_size; start = end) {
+        word differences = 0;
+        end = start + BLOCK < k->state_size ? start + BLOCK : k->state_size;
+        for (word index = start; index < end; index++)
+            differences |= state[index] ^ before[index];
+        for (word index = start; differences && index < end; index++) {
+            if (state[index] != before[index] && k->shown[index])
+                *at++ = index, *at++ = state[index];
+            before[index] = state[index];
+        }
+    }
+    first[0] = k->now;
+    first[1] = k->state[UNSETTLED] = (at - first - 2) / 2;
+    k->logged = at - k->log;
+    return k->logged > k->log_size;
+}
+
 /* Time */
 
 static inline int may_skip(struct kernel *k, struct watch *watch)
@@ -171,10 +201,11 @@ static inline int run_deltas(struct kernel *k, int skipping)
             break;
         if (++k->deltas > MAX_DELTAS)
             return ENDLESS;
-        if (k->stepwise)
-            return PAUSED;
         k->fuel -= FUEL_PER_DELTA;
         run_routine(k, k->delta);
+        /* If there are reports, Python logs the delta cycle, unless one of them ends the run. */
+        if (k->log && !k->state[REPORTS] && record(k))
+            return FULL;
     }
     k->deltas = 0;
     return k->fuel < 0 ? SPENT : SETTLED;
@@ -202,7 +233,7 @@ int run(struct kernel *k)
         k->now = next;
         k->time_step++;
         k->state[UNSETTLED] = 1;
-        status = run_deltas(k, 1);
+        status = k->log && record(k) ? FULL : run_deltas(k, 1);
     }
     return status;
 }

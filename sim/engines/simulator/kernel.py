@@ -19,7 +19,7 @@ FIRST_FREE = 4
 SETTLED = 0
 SPENT = 1  # Settled, and out of fuel.
 WOKEN = 2  # A watch was hit, or there are reports.
-PAUSED = 3  # A delta cycle is due, and the kernel is stepwise.
+FULL = 3  # The log of changes needs emptying.
 ENDLESS = 4
 
 # Bytecode.
@@ -59,7 +59,9 @@ class Kernel(Structure):
     _fields_ = [
         *_fields(c_void_p, "state delta clocks clocks_end watches"),
         *_fields(c_int64, "now limit fuel"),
-        *_fields(c_uint64, "time_step deltas stamp stepwise"),
+        *_fields(c_uint64, "time_step deltas stamp"),
+        *_fields(c_void_p, "log before shown"),
+        *_fields(c_uint64, "logged log_size state_size"),
     ]
 
     def __init__(self) -> None:
@@ -67,6 +69,7 @@ class Kernel(Structure):
         library, this = _library(tuple(find_compiler())), ctypes.byref(self)
         self.settle = functools.partial(library.settle, this)
         self.run = functools.partial(library.run, this)
+        self.record = functools.partial(library.record, this)
         self.execute = functools.partial(library.execute, this)
         self.evaluate = functools.partial(library.evaluate, this)
 

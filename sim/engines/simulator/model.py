@@ -9,6 +9,7 @@ from functools import cached_property
 
 from amaranth.hdl import Value
 
+from ... import cache
 from ..native.graph import Node, ones
 from ..native.logic import LoopError
 from ..native.recursion import deep_recursion
@@ -21,11 +22,13 @@ from .netlist import Netlist
 from .routine import Routine
 from .state import SignalSlot, State, Word
 
+_TINY = 200  # Below this many operations, asking the cache costs more than it could save.
+
 
 class Form:
-    def __init__(self, netlist: Netlist, inlined: Iterable[SignalSlot] = ()) -> None:
+    def __init__(self, netlist: Netlist, inlined: Iterable[SignalSlot], family: str) -> None:
         self.delta = Delta(netlist, dict.fromkeys(inlined))
-        self.routine = Routine(self.delta.writes)
+        self.routine = Routine(self.delta.writes, family)
         self._conditions: dict[Node, Routine] = {}
 
     def condition(self, value: Value) -> Routine:
@@ -33,7 +36,7 @@ class Form:
         with deep_recursion():
             node = self.delta.condition(value)
         if node not in self._conditions:
-            self._conditions[node] = Routine([Write(Word.at(RESULT, 1), 1, node)])
+            self._conditions[node] = Routine([Write(Word.at(RESULT, 1), 1, node)], "condition")
         return self._conditions[node]
 
 
@@ -44,7 +47,7 @@ class InlinedForm(Form):
     """
 
     def __init__(self, netlist: Netlist, stored: Form, kernel: Kernel) -> None:
-        super().__init__(netlist, inlinable(netlist, stored.delta))
+        super().__init__(netlist, inlinable(netlist, stored.delta), stored.routine.entry)
         self._evaluate = kernel.evaluate
         nodes = {slot: self.delta.value(slot).words for slot in self.delta.inlined}
         pairs = [
@@ -66,9 +69,13 @@ class Model:
         self._state, self._kernel = state, kernel
         with deep_recursion():
             self.netlist = Netlist(prepared, state)
-            self._stored = Form(self.netlist)
+            self._stored = Form(self.netlist, (), "delta")
         self.is_inlined = False
         self._use(self._stored)
+        # A design that has run for long before is likely to again, so it is made ready now.
+        routine = self._stored.routine
+        if routine.size > _TINY and any(cache.entries(f"{routine.entry}-")) and self.inlined:
+            self.inlined.routine.compile_if_due()
 
     @cached_property
     def inlined(self) -> InlinedForm | None:

@@ -81,7 +81,7 @@ class Cells(ir.NetlistEmitter):  # type: ignore[misc]
     def emit_signal(self, signal: Signal) -> Sequence[int]:
         slot = self.state.get_signal(signal)
         if slot not in self.wires:
-            _check(signal)
+            _check_width(signal)
             self.wires[slot] = len(self.cells)
             self._nets[slot] = self._add_wire(len(signal))
         return self._nets[slot]
@@ -97,9 +97,18 @@ class Cells(ir.NetlistEmitter):  # type: ignore[misc]
             return self._add_wire(len(value)), value.shape().signed
         if isinstance(value, Signal):
             self._read[self.state.get_signal(value)] = None
-        elif id(value) not in self.rhs_cache:
-            _check(value)
-        result: tuple[Sequence[int], bool] = super().emit_rhs(module, value)
+        elif isinstance(value, ast.AnyValue | ast.Initial):
+            raise NotImplementedError(
+                f"{value!r} at {source_of(value)} has a meaning only in formal verification, "
+                "and cannot be simulated"
+            )
+        elif getattr(value, "operator", None) == "<<":  # Finding any value's width is slow.
+            _check_width(value)
+        try:
+            result: tuple[Sequence[int], bool] = super().emit_rhs(module, value)
+        except AssertionError:  # as when a cell has more bits than nets can number
+            _check_width(value)
+            raise
         return result
 
 
@@ -198,16 +207,11 @@ def edges_of(domain: Domain, state: State) -> list[tuple[SignalSlot, bool]]:
     return edges
 
 
-def _check(value: Value) -> None:
+def _check_width(value: Value) -> None:
     if len(value) > MAX_WIDTH:
         raise OverflowError(
             f"Value defined at {source_of(value)} is {len(value)} bits wide, "
             "which is unlikely to simulate in reasonable time"
-        )
-    if isinstance(value, ast.AnyValue | ast.Initial):
-        raise NotImplementedError(
-            f"{value!r} at {source_of(value)} has a meaning only in formal verification, "
-            "and cannot be simulated"
         )
 
 

@@ -42,12 +42,15 @@ def policy() -> str:
 
 class Routine:
     """Attributes:
+    size: How many operations it has.
     address: Of its `struct routine`.
     """
 
-    def __init__(self, writes: Sequence[Write]) -> None:
-        self._writes = writes
+    def __init__(self, writes: Sequence[Write], family: str = "routine") -> None:
+        """`family` begins the name of its entry in the cache."""
+        self._writes, self._family = writes, family
         self.bytecode = Bytecode(writes)
+        self.size = len(self.bytecode.places)
         self._key = hashlib.sha256(self.bytecode.words).hexdigest()
         self._code = Code(code=self.bytecode.words.buffer_info()[0], start=self.bytecode.start)
         self.address = ctypes.addressof(self._code)
@@ -61,19 +64,19 @@ class Routine:
             return
         _work[self._key] += self._code.work
         self._code.work = 0
-        due = _work[self._key] > _WORK_FOR_ANY + _WORK_PER_NODE * len(self.bytecode.places)
+        due = _work[self._key] > _WORK_FOR_ANY + _WORK_PER_NODE * self.size
         if due or self._is_cached or policy() == "always":
-            source = cache.value(self._entry, self._generate).decode()
+            source = cache.value(self.entry, self._generate).decode()
             function = load_library(source, _FLAGS).routine
             self._code.compiled = ctypes.cast(function, ctypes.c_void_p)
 
     @functools.cached_property
     def _is_cached(self) -> bool:
-        return any(cache.entries(self._entry))
+        return any(path.name == self.entry for path in cache.entries(self.entry))
 
-    @property
-    def _entry(self) -> str:
-        return f"routine-{cache.fingerprint([], self._key, _generator_version())}"
+    @functools.cached_property
+    def entry(self) -> str:
+        return f"{self._family}-{cache.fingerprint([], self._key, _generator_version())}"
 
     def _generate(self) -> bytes:
         emitter, profile = Emitter(), Profile()

@@ -10,12 +10,12 @@ from amaranth.hdl import Const, ShapeCastable, Signal, Value, ValueCastable, Val
 
 from ..private import Coroutine, Prepared, pyeval
 from . import stalls
-from .kernel import ENDLESS, REPORTS, SETTLED, SPENT, UNSETTLED, WOKEN, Kernel
+from .changes import ChangeLog
+from .kernel import ENDLESS, FULL, REPORTS, SETTLED, SPENT, UNSETTLED, WOKEN, Kernel
 from .model import Model
 from .routine import policy
 from .state import State
 from .timeline import Timeline
-from .trace import Tracer
 from .watchers import Awaited, Trigger, Watchers
 
 _FUEL = 1 << 19
@@ -33,16 +33,17 @@ class Scheduler:
         self.state = State(self.kernel)
         self.model = Model(prepared, self.state, self.kernel)
         self.timeline = Timeline(self.kernel)
+        self.log = ChangeLog(self.kernel, self.state, self.timeline)
         self.watchers = Watchers(self.kernel, self.state, self.model)
         self.processes: list[Coroutine] = []
         self.testbenches: list[Coroutine] = []
         self.triggered: set[Trigger] = set()
-        self.tracers: list[Tracer] = []
         self.has_odd_clock = False
         self._turn = -1  # The testbenches up to this one have had a turn in this time step.
         self.kernel.fuel = -1 if policy() == "always" else _FUEL
 
     def reset(self) -> None:
+        self.log.flush()
         self.model.store()
         self.triggered.clear()
         self.state.reset()
@@ -65,7 +66,7 @@ class Scheduler:
 
     def advance(self) -> bool:
         self._start_step()
-        self.timeline.advance()
+        self._next_time()
         return self._is_critical()
 
     def run(self, deadline: int | None = None) -> None:
@@ -73,18 +74,22 @@ class Scheduler:
         self.timeline.set_deadline(deadline)
         while deadline is None or self.timeline.now < deadline:
             self._start_step()
-            while not self.tracers and (deadline is not None or self._is_critical()):
+            while deadline is not None or self._is_critical():
                 if (status := self.kernel.run()) == SETTLED:
                     break
                 self._attend(status)
                 self._finish_step()
-            has_future = self.timeline.advance()
+            has_future = self._next_time()
             if deadline is None and not self._is_critical():
                 return
             if not has_future:
                 if deadline is None:
                     raise stalls.deadlock(self.processes + self.testbenches)
                 return
+
+    def _next_time(self) -> bool:
+        self.log.flush()
+        return self.timeline.advance()
 
     def _is_critical(self) -> bool:
         for testbench in self.testbenches:
@@ -96,6 +101,8 @@ class Scheduler:
         while self.timeline.due:
             clock = self.timeline.due.pop()
             clock.update(1 - clock.curr)
+        if self.log.traces:  # They count a delta cycle even where nothing happens.
+            self.state.words[UNSETTLED] = 1
         self._finish_step()
 
     def _finish_step(self) -> None:
@@ -136,7 +143,7 @@ class Scheduler:
                 if process.runnable:
                     self.model.store()
                     self._resume(process)
-            if self.state.pending or self.tracers:
+            if self.state.pending:
                 self._commit()
             if (status := self.kernel.settle()) == SETTLED:
                 return
@@ -152,9 +159,7 @@ class Scheduler:
             if words[REPORTS]:
                 self.model.report()
         self.state.commit()
-        if self.tracers:
-            changes = [tracer.record(self.timeline.now) for tracer in self.tracers]
-            words[UNSETTLED] = any(changes)
+        self.log.record()
 
     def _attend(self, status: int) -> None:
         if status == WOKEN:
@@ -162,6 +167,9 @@ class Scheduler:
                 watcher.poll()
             if self.state.words[REPORTS]:
                 self.model.report()
+                self.log.record()
+        elif status == FULL:
+            self.log.flush()
         elif status == SPENT:
             self._review()
         elif status == ENDLESS:
@@ -181,7 +189,7 @@ class Scheduler:
                 watcher.condition.compile_if_due()
 
     def _may_inline(self) -> bool:
-        if self.tracers or self.has_odd_clock:
+        if self.log.traces or self.has_odd_clock:
             return False
         if any(process.waits_on and process.waits_on.parts()[0] for process in self.processes):
             return False

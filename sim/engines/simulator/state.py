@@ -35,7 +35,7 @@ class Words(Array):
 
 
 class Slot:
-    """Where values of one shape are kept, each in `size` words, from the word `index` on."""
+    """Where values of one shape are kept, each in `size` words, from `index` up to `end`."""
 
     def __init__(self, state: State, shape: Shape, values: Iterable[int]) -> None:
         self.width, self.size = shape.width, len(word_widths(shape.width))
@@ -43,6 +43,7 @@ class Slot:
         self._sign = 1 << shape.width - 1 if shape.signed else 0
         mask, shifts = ones(shape.width), range(0, WORD * self.size, WORD)
         self.index = state.allocate((v & mask) >> s & _WORD_MASK for v in values for s in shifts)
+        self.end = len(state.words)
 
     def load(self, row: int = 0) -> int:
         if self.size == 1:
@@ -156,14 +157,17 @@ class State:
             self._scratch[key] = [Word.at(at, bits) for at, bits in enumerate(widths, index)]
         return self._scratch[key]
 
-    def owner(self, index: int) -> tuple[Slot, int] | None:
-        """The slot and the row of a word, unless it is one of the engine's own."""
-        if before := bisect_right(self._owners, index, key=lambda slot: slot.index):
-            slot = self._owners[before - 1]
-            row = (index - slot.index) // slot.size
-            if row < (slot.memory.depth if isinstance(slot, MemorySlot) else 1):
-                return slot, row
-        return None
+    def shown(self) -> bytearray:
+        """For each word, 1 if it is a signal's or a memory's, and 0 if it is the engine's own."""
+        flags = bytearray(len(self.words))
+        for slot in self._owners:
+            flags[slot.index : slot.end] = b"\1" * (slot.end - slot.index)
+        return flags
+
+    def owner(self, index: int) -> tuple[Slot, int]:
+        """The slot and the row of a word that is shown."""
+        slot = self._owners[bisect_right(self._owners, index, key=lambda slot: slot.index) - 1]
+        return slot, (index - slot.index) // slot.size
 
     def commit(self) -> None:
         for (slot, row), (value, mask) in self.pending.items():

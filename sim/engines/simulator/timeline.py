@@ -12,6 +12,7 @@ HORIZON = 1 << 60
 
 class Timeline:
     """Attributes:
+    epoch: The time from which the kernel counts.
     due: The clocks that `advance` has come to, and that have yet to be toggled.
     """
 
@@ -25,7 +26,7 @@ class Timeline:
         self.due: list[SignalSlot] = []
         self._timers: dict[Callable[[], None], int] = {}
         self._deadline: int | None = None
-        self._epoch = self._kernel.now = 0
+        self.epoch = self._kernel.now = 0
         clocks = [Clock(phase, half, slot.index) for slot, phase, half in self._clocks]
         self._running = (Clock * len(clocks))(*clocks)
         self._kernel.clocks = start = ctypes.addressof(self._running)
@@ -36,7 +37,7 @@ class Timeline:
 
     @property
     def now(self) -> int:
-        return self._epoch + int(self._kernel.now)
+        return self.epoch + int(self._kernel.now)
 
     def add_clock(self, slot: SignalSlot, phase: int, half_period: int) -> None:
         """Time must not have begun."""
@@ -64,21 +65,21 @@ class Timeline:
         self._set_limit()
 
     def _set_limit(self) -> None:
-        limit = self._epoch + HORIZON if self._deadline is None else self._deadline
-        self._kernel.limit = min(min([limit, *self._timers.values()]) - self._epoch, HORIZON)
+        limit = self.epoch + HORIZON if self._deadline is None else self._deadline
+        self._kernel.limit = min(min([limit, *self._timers.values()]) - self.epoch, HORIZON)
 
     def advance(self) -> bool:
         """Move to the next event, if there is one, and wake its timers."""
-        times = [*self._timers.values(), *(self._epoch + clock.at for clock in self._running)]
+        times = [*self._timers.values(), *(self.epoch + clock.at for clock in self._running)]
         if not times:
             return False
         now = min(times)
         for (slot, _, half_period), clock in zip(self._clocks, self._running, strict=True):
-            clock.at -= now - self._epoch
+            clock.at -= now - self.epoch
             if not clock.at:
                 clock.at = half_period
                 self.due.append(slot)
-        self._epoch, self._kernel.now = now, 0
+        self.epoch, self._kernel.now = now, 0
         self._kernel.time_step += 1
         for wake in [wake for wake, time in self._timers.items() if time == now]:
             del self._timers[wake]

@@ -1,5 +1,7 @@
+import amaranth.sim
 import pytest
 
+from colorclock.sim import Simulator
 from colorclock.sim.engines.simulator import scheduler, ticks
 
 
@@ -16,3 +18,17 @@ def eager(monkeypatch):
         monkeypatch.setattr(ticks, "_TICKS_IN_PYTHON", 0)
 
     return eager
+
+
+@pytest.fixture(params=["as it comes", "inlined"])
+def agreed(request, eager):
+    """Calls a scenario with each simulator, and gives the result, which must be the same."""
+
+    def agreed(scenario):
+        expected = scenario(amaranth.sim.Simulator)
+        if request.param == "inlined":
+            eager("never")
+        assert scenario(Simulator) == expected
+        return expected
+
+    return agreed
