@@ -7,10 +7,16 @@ from tempfile import TemporaryFile
 import click
 
 from colorclock.sim.benchmark import report
-from colorclock.sim.benchmark.measure import measure
+from colorclock.sim.benchmark.measure import CLOCKS_PER_FRAME, measure
+from colorclock.sim.benchmark.simulator import speed
+from colorclock.sim.benchmark.simulator.report import speed_table, suite_table
+from colorclock.sim.benchmark.simulator.suites import compare
 from colorclock.sim.benchmark.workloads import WORKLOADS
 from colorclock.sim.engines import ENGINES, available, require
 from colorclock.sim.files import write_atomically
+
+_SYNTHESISER = "synthesiser"
+_PROGRAMS = [*WORKLOADS, _SYNTHESISER]
 
 
 @click.command("bench")
@@ -24,9 +30,16 @@ from colorclock.sim.files import write_atomically
 @click.option(
     "--program",
     "workloads",
-    type=click.Choice(list(WORKLOADS)),
+    type=click.Choice(_PROGRAMS),
     multiple=True,
-    help="Only this program; may be repeated.",
+    help="Only this program; may be repeated. The synthesiser is a design for the Simulator.",
+)
+@click.option(
+    "--suite",
+    "suites",
+    type=click.Path(exists=True, path_type=Path),
+    multiple=True,
+    help="Instead, run these pytest tests on Amaranth's simulator and on ours; may be repeated.",
 )
 @click.option(
     "--frames",
@@ -51,11 +64,16 @@ from colorclock.sim.files import write_atomically
     help="Where the results go.",
 )
 def command(
-    engines: Sequence[str], workloads: Sequence[str], frames: int, rounds: int, path: Path
+    engines: Sequence[str],
+    workloads: Sequence[str],
+    suites: Sequence[Path],
+    frames: int,
+    rounds: int,
+    path: Path,
 ) -> int:
-    """Time the engines on both machines, by CPU time.
+    """Time the engines on both machines, and the Simulator beside Amaranth's, by CPU time.
 
-    It takes a few minutes. The exit status is 1 if the engines' frames differ.
+    It takes a few minutes. The exit status is 1 if the engines' results differ.
     """
     engines = list(dict.fromkeys(engines or available()))
     for engine in "native", *engines:
@@ -64,14 +82,32 @@ def command(
     TemporaryFile(dir=path.parent).close()  # Fails now, rather than when the work is done.
 
     host = report.describe_host(engines)
-    workloads = list(dict.fromkeys(workloads or WORKLOADS))
-    results = list(measure(workloads, engines, frames, rounds, lambda s: click.echo(s, err=True)))
-
-    click.echo(f"{report.as_table(results)}\n")
-    for line in *report.comparisons(results), "; ".join(host.values()) + ".":
-        click.echo(line)
+    chosen = list(dict.fromkeys(workloads or ([] if suites else _PROGRAMS)))
+    programs = [each for each in chosen if each in WORKLOADS]
+    results = list(measure(programs, engines, frames, rounds, _tell))
+    if results:
+        click.echo("\n".join([report.as_table(results), "", *report.comparisons(results), ""]))
     wrong = [f"{each.engine} on {each.workload}" for each in results if not each.agrees]
-    click.echo(f"FAIL: frames differ for {', '.join(wrong)}." if wrong else "All frames agree.")
-    write_atomically(path, report.as_json(results, host).encode())
+
+    speeds = None
+    if _SYNTHESISER in chosen:
+        speeds = speed.measure(engines, frames * CLOCKS_PER_FRAME, rounds, _tell)
+        click.echo(f"{speed_table(speeds)}\n")
+        wrong += speeds.disagreements
+    if compared := [compare(suite) for suite in suites]:
+        click.echo(f"{suite_table(compared)}\n")
+    lost = [test for suite in compared for test in suite.lost]
+
+    click.echo("; ".join(host.values()) + ".")
+    if chosen:
+        click.echo(f"FAIL: frames differ for {', '.join(wrong)}." if wrong else "All frames agree.")
+    for test in lost:
+        click.echo(f"FAIL: {test} passes only on Amaranth's simulator.")
+    text = report.as_json(host, results=results, synthesiser=speeds, suites=compared)
+    write_atomically(path, text.encode())
     click.echo(f"Wrote {click.format_filename(path)}.")
-    return 1 if wrong else 0
+    return 1 if wrong or lost else 0
+
+
+def _tell(progress: str) -> None:
+    click.echo(progress, err=True)

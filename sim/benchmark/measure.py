@@ -1,11 +1,8 @@
 """Times each workload on each engine, taking the engines in turn so that they share any noise."""
 
-import multiprocessing
-import os
-import signal
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import Executor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +13,7 @@ from colorclock.sim.harness.television import NTSC
 from colorclock.sim.loading.catalog import PROGRAMS
 
 from . import worker
+from .processes import fresh_process
 from .worker import Timing
 from .workloads import WORKLOADS
 
@@ -77,12 +75,8 @@ class _Session:
         self._engines, self._rounds, self._tell = engines, rounds, tell
         self._builds: dict[tuple[str, str], float] = {}
 
-    def _process(self) -> ProcessPoolExecutor:
-        context = multiprocessing.get_context("spawn")
-        return ProcessPoolExecutor(1, context, _set_up_worker, (self._cache,))
-
     def _once(self, function: Callable[..., T], *args: Any) -> T:
-        with self._process() as process:
+        with fresh_process(self._cache) as process:
             return process.submit(function, *args).result()
 
     def results(self, workload: str, frames: int) -> Iterator[Result]:
@@ -97,7 +91,7 @@ class _Session:
         starts = self._starts(workload)
         with ExitStack() as stack:
             names = *self._engines, _JUDGE
-            processes = {name: stack.enter_context(self._process()) for name in names}
+            processes = {name: stack.enter_context(fresh_process(self._cache)) for name in names}
             untraced = self._speeds(processes, workload, frames, None)
             traced = self._speeds(processes, workload, min(frames, TRACED_FRAMES), self._trace)
         for engine in self._engines:
@@ -138,8 +132,3 @@ class _Session:
             right = run(_JUDGE, "native", lengths[engine], None).digest
             speeds[engine] = Speed.of(each), all(timing.digest == right for timing in each)
         return speeds
-
-
-def _set_up_worker(cache: Path) -> None:
-    os.environ["COLORCLOCK_CACHE"] = str(cache)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it without a traceback.

@@ -13,12 +13,12 @@ from colorclock.sim import tools
 from colorclock.sim.engines.compiler import find_compiler
 
 from .measure import Result, Speed
+from .tables import figure, markdown
 
 _HEADINGS = (
     *("Program", "Engine", "Trace", "M clocks/s", "Frames/s", "x real time"),
     *("Peak MB", "Cold build, s", "Warm start, s"),
 )
-_TEXT_COLUMNS = 3
 
 
 def describe_host(engines: Sequence[str]) -> dict[str, str]:
@@ -33,23 +33,19 @@ def describe_host(engines: Sequence[str]) -> dict[str, str]:
     return host
 
 
-def as_json(results: Sequence[Result], host: dict[str, str]) -> str:
-    content = {"format": 1, "host": host, "results": [asdict(result) for result in results]}
-    return json.dumps(content, indent=2) + "\n"
+def as_json(host: dict[str, str], **sections: object) -> str:
+    """Each section is made of dataclasses."""
+    return json.dumps({"format": 1, "host": host, **sections}, indent=2, default=asdict) + "\n"
 
 
 def as_table(results: Sequence[Result]) -> str:
     rows: list[Sequence[str]] = [_HEADINGS]
     for result in results:
         names = f"{result.workload} ({result.machine.upper()})", result.engine
-        times = _figure(result.cold_build_seconds), _figure(result.warm_start_seconds)
+        times = figure(result.cold_build_seconds), figure(result.warm_start_seconds)
         rows.append([*names, "off", *_speed(result.untraced), *times])
         rows.append(["", "", "on", *_speed(result.traced), "", ""])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    rows.insert(1, ["-" * (w - 1) + "-:"[n >= _TEXT_COLUMNS] for n, w in enumerate(widths)])
-    pads = [str.ljust if n < _TEXT_COLUMNS else str.rjust for n in range(len(widths))]
-    lines = (" | ".join(map(lambda pad, *args: pad(*args), pads, row, widths)) for row in rows)
-    return "\n".join(f"| {line} |" for line in lines)
+    return markdown(rows, text_columns=3)
 
 
 def comparisons(results: Sequence[Result]) -> list[str]:
@@ -67,11 +63,7 @@ def comparisons(results: Sequence[Result]) -> list[str]:
 def _speed(speed: Speed) -> list[str]:
     rates = speed.clocks_per_second / 1e6, speed.frames_per_second, speed.times_real_time
     memory = "" if speed.peak_bytes is None else f"{speed.peak_bytes / 2**20:.0f}"
-    return [*map(_figure, rates), memory]
-
-
-def _figure(value: float) -> str:
-    return f"{value:.0f}" if value >= 100 else f"{value:.1f}" if value >= 1 else f"{value:.2g}"
+    return [*map(figure, rates), memory]
 
 
 def _processor() -> str:

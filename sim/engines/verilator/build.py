@@ -44,8 +44,8 @@ def link_flags() -> list[str]:
     return ["-shared", "-pthread", *(weak if sys.platform == "darwin" else [])]
 
 
-def build_library(name: str, design: bytes, harness: bytes) -> Path:
-    """The shared library of a design in one of its harnesses."""
+def build_library(name: str, design: bytes, harness: bytes, main: Path = _HARNESS) -> Path:
+    """The shared library of a design in one of its harnesses, with the C++ that runs it."""
     verilator, compiler = find_tools()
     setup = tools.identity([verilator]), tools.identity(compiler), *VERILATOR_FLAGS, *CXX_FLAGS
 
@@ -66,7 +66,7 @@ def build_library(name: str, design: bytes, harness: bytes) -> Path:
             work = Path(scratch)
             (work / "design.v").write_bytes(design)
             (work / "harness.v").write_bytes(harness)
-            shutil.copy(_HARNESS, work)
+            shutil.copy(main, work)
             command = [verilator, *VERILATOR_FLAGS, "--Mdir", ".", "harness.v", "design.v"]
             tools.check(command, work, _CURE)
             runtime = cache.entry(f"verilated-{cache.fingerprint([], *setup)}", build_runtime)
@@ -78,5 +78,5 @@ def build_library(name: str, design: bytes, harness: bytes) -> Path:
             hot = [file for file in sources if file not in cold]
             compile_one_file(work, hot, *link, "-o", "../model.so")
 
-    key = cache.fingerprint([_HARNESS], design.decode(), harness.decode(), *setup)
+    key = cache.fingerprint([main], design.decode(), harness.decode(), *setup)
     return cache.entry(f"cxx-{key}", build) / "model.so"

@@ -99,8 +99,7 @@ class _Source:
         self.initial: list[tuple[Variable, int]] = []
         convert: Callable[..., tuple[str, object]] = verilog.convert_fragment
         text, _ = convert(design, emit_src=False, strip_internal_attrs=True)
-        text = _ESCAPED.sub(_unescape, text)
-        text = _EDGE.sub(r"always @(posedge \1 or negedge \1)", text)
+        text = on_both_edges(_ESCAPED.sub(_unescape, text))
         self.text = _MODULE.sub(self._open_module, _MEMORY_INIT.sub("", text))
 
     def _open_module(self, module: re.Match[str]) -> str:
@@ -152,6 +151,10 @@ class _Source:
         name = self._circuit.netlist.cells[cell].name
         path = self._renamed[(*self._module_of(cell), name)]
         return self._variables[path[:-1], _plain(path[-1])]
+
+
+def on_both_edges(text: str) -> str:
+    return _EDGE.sub(r"always @(posedge \1 or negedge \1)", text)
 
 
 def _unescape(match: re.Match[str]) -> str:
