@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.needs import program
+from tests.waves import read_as_surfer
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -16,7 +17,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 @pytest.fixture
 def examples(tmp_path):
     """A folder with each example that begins with a file's name."""
-    page = (ROOT / "docs/testbenches.md").read_text("utf-8")
+    page = "".join((ROOT / f"docs/{n}.md").read_text("utf-8") for n in ("testbenches", "simulator"))
     for name, text in re.findall(r"```\w+\n[#;] (\w+\.\w+)\n(.*?)```", page, re.DOTALL):
         (tmp_path / name).write_text(text)
     return tmp_path
@@ -37,6 +38,13 @@ def test_the_cartridge_example(examples):
 
 def test_the_chip_example(examples):
     assert passes(examples, "test_beeper.py") == 1
+
+
+def test_the_simulator_example(examples):
+    assert passes(examples, "test_organ.py") == 2
+    edges = list(read_as_surfer(examples / "organ.vcd")["bench.top.speaker"])
+    assert round((edges[-1] - edges[-2]) * 1e-15 * 3_579_545) == 40
+    assert "bench.top.speaker" in (examples / "organ.gtkw").read_text()
 
 
 def anchors(page):
