@@ -27,17 +27,21 @@ _HOST_KEYS = HostKeys(
     pad_buttons={6: "select", 7: "reset"},
 )
 
+_POSITIONS = "position.p0 position.p1 position.m0 position.m1 position.bl"
 _LAYOUT = Layout(
     {
         "CPU": "cpu.bus__phi2 cpu.sync cpu.rdy cpu.bus__addr cpu.bus__rw bus.data "
         "cpu.a cpu.x cpu.y cpu.s cpu.p cpu.state",
-        "Picture": "video__color tia.winner tia.color_register video__vsync tia.vblank.blank",
+        "Picture": "video__color tia.winner tia.color_register tia.hsync video__vsync "
+        "tia.vblank.blank",
+        "Objects": f"{_POSITIONS} tia.priority.on.p0 tia.priority.on.p1 tia.priority.on.m0 "
+        "tia.priority.on.m1 tia.priority.on.bl tia.priority.on.pf",
         "TIA": "tia.colubk tia.colupf tia.colup0 tia.colup1 tia.grp0 tia.grp1 tia.pf0 tia.pf1 "
         "tia.pf2 tia.hmove",
         "RIOT": "riot.timer riot.pa riot.pb",
         "Sound": "tia.aud0 tia.aud1",
     },
-    decimal=frozenset({"tia.aud0", "tia.aud1"}),
+    decimal=frozenset({"tia.aud0", "tia.aud1", *_POSITIONS.split()}),
     report="cpu.bus__phi2 cpu.bus__addr bus.data cpu.bus__rw program.register cpu.rdy "
     "tia.winner video__color tia.color_register cpu.sync tia.hsync tia.line.hblank "
     "tia.vblank.blank video__vsync tia.grp0 tia.grp1 tia.pf0 tia.pf1 tia.pf2 riot.timer",
