@@ -6,16 +6,18 @@ This module runs a model. The others in the package make one, and load only when
 import ctypes
 import functools
 import json
+from collections.abc import Sequence
 from ctypes import c_int64, c_void_p
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base import Design
+from ..base import Condition, Design
 from ..compiler import address_of, load_library
 from ..generated import generated_files
 from ..layout import Layout, bytes_for
 from ..rows import RowEngine
+from . import watcher
 
 _FLAGS = ("-O1",)  # -O2 takes three times as long, for a few per cent.
 
@@ -41,6 +43,7 @@ class NativeEngine(RowEngine[bytes]):
         self._state_address = address_of(self._state)
         self._into_row = self._state_address, self._state_address, address_of(self._row)
         self._ports_fresh = self._row_fresh = False
+        self._watchers: dict[tuple[str, ...], c_void_p] = {}
 
     @functools.cached_property
     def _observe(self) -> "ctypes._NamedFuncPointer":
@@ -95,6 +98,28 @@ class NativeEngine(RowEngine[bytes]):
         done: int = self._library.run(
             self._state_address, count, address_of(samples), observe, address_of(rows), size
         )
+        return done
+
+    def run_until(
+        self,
+        conditions: Sequence[Condition],
+        clocks: int,
+        samples: NDArray[np.uint32] | None = None,
+    ) -> int:
+        names = tuple(each.name for each in conditions)
+        is_observed = self._trace is not None or self._recording is not None
+        if is_observed or not (names and all(watcher.can_watch(self._layout, n) for n in names)):
+            return super().run_until(conditions, clocks, samples)
+        if samples is not None and (samples.dtype != np.uint32 or len(samples) < clocks):
+            raise ValueError(f"samples must be an array of at least {clocks} uint32")
+        if names not in self._watchers:
+            source = watcher.source(self._observer_source, self._layout, names)
+            self._watchers[names] = ctypes.cast(load_library(source, _FLAGS).watch, c_void_p)
+        self._ports_fresh = self._row_fresh = False
+        bounds = watcher.bounds(conditions)
+        watch = self._watchers[names], address_of(bounds), 0
+        done: int = abs(self._library.run(self._state_address, clocks, address_of(samples), *watch))
+        self.clock += done
         return done
 
     def _save(self) -> bytes:

@@ -81,7 +81,7 @@ class _Generator:
         emitter = Emitter()
         body = emitter.body(list(self._row_writes(range(len(self._slot_nets)))), Profile())
         takes = "const struct registers *r, const struct state *s, uint8_t *restrict row"
-        return f"{emitter.tables()}void observe({takes})\n{body}\n"
+        return f"{emitter.tables()}int observe({takes})\n{{\n{body}\nreturn 0;\n}}\n"
 
     def _row_writes(self, slots: Iterable[int]) -> Iterator[Write]:
         for number in slots:

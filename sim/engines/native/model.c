@@ -1,9 +1,9 @@
 /* The fixed part of a model. generate.py declares the structs and fills in the capitals. */
 
-typedef void observer(const struct registers *, const struct state *, uint8_t *row);
+typedef int observer(const struct registers *, const struct state *, uint8_t *row);
 
 /* Returns the number of clocks run, negated if `stop` ended them. An observer fills a row before
-   each clock. */
+   each clock, and may end the run there, once there has been a clock. */
 int64_t run(struct state *restrict s, int64_t clocks, uint32_t *restrict samples,
             observer *observe, uint8_t *rows, int64_t row_size)
 {
@@ -13,8 +13,8 @@ int64_t run(struct state *restrict s, int64_t clocks, uint32_t *restrict samples
     uint32_t sample, stop = 0;
     SETUP;
     for (; done < clocks && !stop; done++) {
-        if (__builtin_expect(observe != 0, 0))
-            observe(r, s, rows + done * row_size);
+        if (__builtin_expect(observe != 0, 0) && observe(r, s, rows + done * row_size) && done)
+            break;
         CLOCK;
         if (samples)
             samples[done] = sample;
