@@ -17,6 +17,7 @@ COMMANDS = {
     "run": "run",
     "play": "play",
     "explain": "explain",
+    "diff": "diff",
     "list": "listing",
     "rom": "rom",
     "disk": "disk",

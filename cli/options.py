@@ -12,6 +12,7 @@ from colorclock.sim.errors import InputError, about
 from colorclock.sim.harness import script
 from colorclock.sim.harness.power_on import FIXED, parse_seed
 from colorclock.sim.harness.television import STANDARDS
+from colorclock.sim.harness.when import Span, parse_span
 from colorclock.sim.loading import programs
 from colorclock.sim.loading.programs import Options
 from colorclock.sim.machines.registry import MACHINES, spec_for
@@ -38,6 +39,19 @@ class Parsed(click.ParamType):
             return self._parse(value)
         except InputError as error:
             raise InputError(f"{param.opts[0]}: {error}" if param else error) from None
+
+
+def _spans(text: str) -> list[Span]:
+    return [parse_span(part) for part in text.rstrip(", ").split(",")]
+
+
+SPANS = Parsed("WHEN,WHEN-WHEN,...", _spans)
+
+
+def patterns(groups: tuple[str, ...]) -> tuple[str, ...] | None:
+    """From each `--signals`."""
+    listed = (pattern.strip() for group in groups for pattern in group.split(","))
+    return tuple(filter(None, listed)) if groups else None
 
 
 def choice(*names: str) -> click.Choice:
@@ -144,7 +158,11 @@ def setup(given: dict[str, Any]) -> Options:
 
 
 def boot(
-    program: str, given: dict[str, Any], out: Path | None, planned: script.Script | None = None
+    program: str,
+    given: dict[str, Any],
+    out: Path | None,
+    planned: script.Script | None = None,
+    quietly: bool = False,
 ) -> tuple[Target, Path]:
     """The machine and its output folder. Mistakes are refused before a model is built."""
     found, chosen = programs.find(program), setup(given)
@@ -153,6 +171,6 @@ def boot(
         planned.schedule(spec.controls)
     out = out or Path("vcd", found.name)
     folder.check_can_be_made(out)
-    if chosen.seed is not None:
+    if chosen.seed is not None and not quietly:
         print(f"power-on: random:{chosen.seed}")
     return power_on(spec, found, chosen), out

@@ -11,7 +11,7 @@ from colorclock.sim.debug import triggers, viewer
 from colorclock.sim.debug.findings import Findings
 from colorclock.sim.errors import InputError
 from colorclock.sim.games import testbench_for
-from colorclock.sim.harness.when import MAX_CYCLES, MAX_FRAMES, Span, parse_span
+from colorclock.sim.harness.when import MAX_CYCLES, MAX_FRAMES, parse_span
 from colorclock.sim.output.plan import Plan, Trigger
 from colorclock.sim.output.run import Run
 from colorclock.sim.testbench.bench import CheckFailed
@@ -23,17 +23,13 @@ _FRAMES = options.Parsed("N-N", parse_span)
 _OF_A_FRAME = re.compile(r"[a-z]+_(\d+)\.(?:png|npy|txt)")
 
 
-def _spans(text: str) -> list[Span]:
-    return [parse_span(part) for part in text.rstrip(", ").split(",")]
-
-
 @click.command("run")
 @click.argument("program")
 @click.option("--frames", type=click.IntRange(1, MAX_FRAMES), metavar="N", help="How long to run.")
 @click.option(
     "--dump",
     "dumps",
-    type=options.Parsed("WHEN,WHEN-WHEN,...", _spans),
+    type=options.SPANS,
     multiple=True,
     help="The frames to write. [default: the last]",
 )
@@ -100,14 +96,13 @@ def _take_plan(given: dict[str, Any]) -> Plan:
     if event is None and (before, after, nth) != (None, None, None):
         raise InputError("--before, --after and --nth count from a trigger; give --trigger too")
     cycles = 200 if before is None else before, 100 if after is None else after
-    patterns = [pattern.strip() for group in take("signals") for pattern in group.split(",")]
     animations = {"animation.png": take("apng"), "animation.gif": take("gif")}
     return Plan(
         frames=take("frames"),
         dumps=tuple(span for group in take("dumps") for span in group),
         script=options.take_script(given),
         vcd=take("vcd") or not no_vcd,
-        signals=tuple(filter(None, patterns)) if patterns else None,
+        signals=options.patterns(take("signals")),
         trigger=None if event is None else Trigger(event, *cycles, nth or 1),
         fst=take("fst"),
         beam_maps=take("beam_map"),

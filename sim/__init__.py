@@ -13,8 +13,18 @@ if TYPE_CHECKING:
     from .testbench.boot import boot
     from .testbench.frame import Frame
     from .testbench.machine import Machine
+    from .testbench.traces import diff_traces
 
-__all__ = ["Frame", "InputError", "Machine", "Simulator", "Snapshot", "TimeLimitError", "boot"]
+__all__ = [
+    "Frame",
+    "InputError",
+    "Machine",
+    "Simulator",
+    "Snapshot",
+    "TimeLimitError",
+    "boot",
+    "diff_traces",
+]
 
 # Each is imported on first use, so that the engines can be used without loading the Ataris.
 _MODULES = {
@@ -23,6 +33,7 @@ _MODULES = {
     "TimeLimitError": ".errors",
     "Snapshot": ".harness.harness",
     "boot": ".testbench.boot",
+    "diff_traces": ".testbench.traces",
     "Frame": ".testbench.frame",
     "Machine": ".testbench.machine",
 }

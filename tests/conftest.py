@@ -1,5 +1,8 @@
+import functools
 import os
 import re
+import shutil
+import subprocess
 from collections import namedtuple
 from pathlib import Path
 
@@ -8,6 +11,7 @@ from hypothesis import settings
 
 from colorclock.cli import main
 from colorclock.roms import assemble
+from tests.needs import program
 
 Outcome = namedtuple("Outcome", "status out err")
 
@@ -61,3 +65,18 @@ def colorclock(capsys, tmp_path, monkeypatch):
         return Outcome(status, out, re.sub(r"(?m)^Building the \w+ model.*\n", "", err))
 
     return colorclock
+
+
+@pytest.fixture(scope="session")
+def dot(tmp_path_factory):
+    """Assembles the banked game with a planted bug, and gives its cartridge and its listing."""
+
+    @functools.cache
+    def dot(bug=0):
+        folder = tmp_path_factory.mktemp("dot")
+        shutil.copy(Path(__file__).parent / "sim/game.asm", folder)
+        options = f"game.asm -f3 -DBUG={bug} -ogame.bin -sgame.sym -lgame.lst".split()
+        subprocess.run([program("dasm"), *options], cwd=folder, check=True, capture_output=True)
+        return folder / "game.bin", folder / "game.lst"
+
+    return dot

@@ -11,7 +11,7 @@ from colorclock.sim.machines.target import Target
 
 from .instructions import CROSSING, PINS, Reader, Spelling, crosses_page
 
-_LONGEST_WAIT = 4  # instructions in a loop that only waits
+_LONGEST_WAIT = 8  # instructions in a loop that only waits
 _CALLS_AND_JUMPS = (0x20, 0x4C, 0x6C)
 
 

@@ -168,6 +168,13 @@ def in_last_frame(target: Target) -> list[Instruction]:
     return between(target, Replay(target.harness), *target.harness.frame_clocks)
 
 
+def during(target: Target, clock: int) -> Instruction | None:
+    """The one that is under way. A jammed CPU is in none."""
+    end = clock + target.harness.clocks_per_cycle
+    begun = between(target, Replay(target.harness), end - LONGEST, end)
+    return begun[-1] if begun else None
+
+
 def between(target: Target, replay: Replay, start: int, end: int) -> list[Instruction]:
     """Those that began from the cycle that has clock `start`, up to the one that has `end`."""
     harness = target.harness

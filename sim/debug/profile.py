@@ -93,9 +93,7 @@ def of_last_frames(target: Target, count: int) -> Profile:
         tallies["routines"].append(total)
         for instruction, cycles_used in tally.items():
             total[routine[instruction]] += cycles_used
-    counts = {kind: _counts(each, frames, kind != "spare") for kind, each in tallies.items()}
-    for kind in "routines", "crossings":
-        counts[kind] = dict(sorted(counts[kind].items(), key=lambda item: -item[1].mean))
+    counts = {kind: _counts(each, frames, kind) for kind, each in tallies.items()}
     return Profile(frames, **counts)
 
 
@@ -106,16 +104,16 @@ def _frames(target: Target, frames: range) -> Iterator[FrameCycles]:
         yield FrameCycles(target, reader, replay.record_frame(FrameCycles.signals(target)))
 
 
-def _counts(tallies: list[Counter[str]], frames: range, most_is_worst: bool) -> dict[str, Count]:
-    """A frame that does not have a name counts as 0 for its mean, and is never its worst."""
-    counts = {}
-    for name in dict.fromkeys(name for tally in tallies for name in tally):
-        had = {
-            frame: each[name] for frame, each in zip(frames, tallies, strict=True) if name in each
-        }
-        worst = (max if most_is_worst else min)(had, key=had.__getitem__)
-        counts[name] = Count(sum(had.values()) / len(frames), had[worst], worst)
-    return counts
+def _counts(tallies: list[Counter[str]], frames: range, kind: str) -> dict[str, Count]:
+    """The parts of a frame stay in order, and count only in the frames that have them."""
+    counts, of_parts = {}, kind in ("lengths", "spare")
+    for name in dict.fromkeys(name for tally in reversed(tallies) for name in tally):
+        had = {n: tally[name] for n, tally in zip(frames, tallies, strict=True) if name in tally}
+        worst = (min if kind == "spare" else max)(had, key=had.__getitem__)
+        counts[name] = Count(
+            sum(had.values()) / len(had if of_parts else frames), had[worst], worst
+        )
+    return counts if of_parts else dict(sorted(counts.items(), key=lambda item: -item[1].mean))
 
 
 def _routines(instructions: set[Spelling], entries: set[Spelling]) -> dict[Spelling, str]:

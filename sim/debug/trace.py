@@ -87,11 +87,9 @@ def _notes(target: Target, names: tuple[str, ...]) -> Notes | None:
 
 
 def notes_now(target: Target) -> dict[str, str]:
-    """What a trace would show for this clock. A jammed CPU is in no instruction."""
-    harness = target.harness
-    end = harness.engine.clock + harness.clocks_per_cycle
-    begun = instructions.between(target, Replay(harness), end - instructions.LONGEST, end)
-    return _texts(begun[-1]) if begun else dict.fromkeys(NOTES, "")
+    """What a trace would show for this clock."""
+    running = instructions.during(target, target.harness.engine.clock)
+    return _texts(running) if running else dict.fromkeys(NOTES, "")
 
 
 def _texts(spelling: instructions.Spelling) -> dict[str, str]:

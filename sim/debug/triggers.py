@@ -13,6 +13,8 @@ from colorclock.sim.harness.stops import AtEvent, AtFrame, AtSignal, Stop
 from colorclock.sim.loading.assemblers.symbol_file import Place
 from colorclock.sim.machines.target import Target
 
+from . import instructions, slips
+
 FORMS = (
     "pc:PLACE, pc:FILE:LINE, write:PLACE[==V], read:PLACE[==V], signal:NAME==V, "
     "beam:LINE,CLOCK, lines==N, text:TEXT, nmi or stack"
@@ -53,6 +55,15 @@ def parse(target: Target, text: str) -> Stop:
         case ["stack"]:
             return AtEvent(events.STACK_OVERRUN)
     raise InputError(f"{text[:40]!r} is no trigger; write {FORMS}")
+
+
+def remark(target: Target, stop: Stop) -> str:
+    """What of the program there is to look at, when a trigger has just fired."""
+    harness = target.harness
+    if isinstance(stop, AtFrame):
+        return "" if stop.on_change else slips.in_last_frame(target)
+    running = instructions.during(target, harness.engine.clock - stop.is_past)
+    return f"in {running.summary}" if running else ""
 
 
 def fetch(target: Target, where: str | int) -> Stop:

@@ -5,6 +5,7 @@ All engines fill the same rows, so traces and recordings are made from them by t
 
 from __future__ import annotations
 
+import functools
 import json
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -64,6 +65,7 @@ class Layout:
         )
 
 
+@functools.cache
 def bytes_for(width: int) -> int:
     """The size of a slot or of a memory's row: 1, 2, 4, or a multiple of 8."""
     return next((size for size in (1, 2, 4) if width <= 8 * size), -(-width // 64) * 8)

@@ -30,6 +30,7 @@ from .history import (
 )
 from .inputs import Inputs
 from .raster import Raster
+from .television import CLOCKS_PER_LINE
 from .watchdog import Watchdog, whereabouts
 from .when import When
 
@@ -97,6 +98,11 @@ class Harness:
     def cycle_at(self, clock: int) -> int:
         """CPU cycles since the first opcode fetch, stalled ones included."""
         return (clock - self.first_clock) // self.clocks_per_cycle
+
+    def frame_near(self, when: When) -> int:
+        """The frame that a moment would be in, if all had the standard length."""
+        cycles = self.tv.lines * CLOCKS_PER_LINE // self.clocks_per_cycle
+        return when.number // cycles + 1 if when.is_cycle else when.number
 
     @property
     def frames(self) -> int:

@@ -1,6 +1,7 @@
 """A whole run, from cycle 0 to its files."""
 
 import logging
+import textwrap
 from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -10,7 +11,6 @@ from colorclock.sim.debug.trace import Window
 from colorclock.sim.errors import InputError
 from colorclock.sim.harness.interruption import uninterrupted
 from colorclock.sim.harness.stops import Stop
-from colorclock.sim.harness.television import CLOCKS_PER_LINE
 from colorclock.sim.harness.when import Span, When
 from colorclock.sim.machines.target import Target
 from colorclock.sim.testbench.bench import Bench, CheckFailed, Testbench
@@ -58,8 +58,7 @@ class Run:
     @property
     def expected_frames(self) -> int | None:
         """A guess, for a progress bar."""
-        cycles = self._harness.tv.lines * CLOCKS_PER_LINE // self._harness.clocks_per_cycle
-        ends = [w.number // cycles + 1 if w.is_cycle else w.number for w in self._plan.moments]
+        ends = map(self._harness.frame_near, self._plan.moments)
         return self._plan.last_frame or max(ends, default=None)
 
     def execute(self, report: Callable[[str], None], testbench: Testbench | None = None) -> None:
@@ -165,6 +164,8 @@ class Run:
         clock, steps = harness.engine.clock, harness.clocks_per_cycle
         frame = harness.frames_begun
         report(f"trigger: {stop.described(met)}, in frame {frame}, at cycle {harness.cycle}")
+        if remark := triggers.remark(self._target, stop):
+            report(textwrap.indent(remark, "    "))
         start, end = clock - trigger.before * steps, clock + trigger.after * steps
         if self.tracer:
             marker = clock - 1 if stop.is_past else clock

@@ -12,6 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colorclock.sim.debug import animation, instructions, profile, trace, triggers
+from colorclock.sim.debug.diff import runs
+from colorclock.sim.debug.diff.comparison import Comparison
 from colorclock.sim.debug.explain import Explanation, explain
 from colorclock.sim.debug.findings import Findings
 from colorclock.sim.debug.instructions import Instruction
@@ -234,6 +236,11 @@ class Machine:
     def findings(self) -> list[str]:
         """What the summary of a run says of odd line counts and of the stack."""
         return self._findings.report()
+
+    def diff(self, other: Machine, frames: int = 300) -> Comparison:
+        """Run both for that many frames, or to the end of the first whose picture differs."""
+        arguments.instance("other", other, Machine, "a machine")
+        return runs.compare(self._target, other._target, integer("frames", frames, least=1))
 
     def beam_map(self, path: str | PathLike[str]) -> None:
         """Draw the last frame's raster, with its register writes and lost cycles, as a PNG."""

@@ -1,95 +1,89 @@
 """Two machines side by side, until a frame of theirs differs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
+from colorclock.sim.errors import InputError
 from colorclock.sim.harness.dumps import marked, png
-from colorclock.sim.harness.harness import Harness
 from colorclock.sim.harness.raster import Raster
 from colorclock.sim.harness.television import show
 from colorclock.sim.harness.when import Span
+from colorclock.sim.machines.target import Target
+
+from .comparison import Comparison
 
 
-@dataclass(frozen=True)
-class PictureDifference:
-    a: Raster
-    b: Raster
+def compare(first: Target, second: Target, frames: int, only: Sequence[Span] = ()) -> Comparison:
+    """Run both for that many frames, or to the end of the first whose picture differs.
 
-    @property
-    def differing(self) -> np.ndarray:
-        """True for each pixel of the longer frame that the other has not got."""
-        a, b = self.a.pixels, self.b.pixels
-        rows = min(len(a), len(b))
-        differing = np.ones((max(len(a), len(b)), a.shape[1]), bool)
-        differing[:rows] = a[:rows] != b[:rows]
-        return differing
-
-    @property
-    def pixel(self) -> tuple[int, int] | None:
-        """The column and the row of the first, unless only the frames' lengths differ."""
-        row, column = map(int, np.argwhere(self.differing)[0])
-        return (column, row) if row < min(len(self.a.pixels), len(self.b.pixels)) else None
-
-    def picture(self) -> bytes:
-        """A PNG of A, of B, and of the differences in red, with every row."""
-        differing = self.differing
-        a, b = (
-            np.pad(
-                frame.palette[frame.pixels],
-                ((0, len(differing) - len(frame.pixels)), (0, 0), (0, 0)),
-            )
-            for frame in (self.a, self.b)
-        )
-        panels = (a, b, marked(a, differing))
-        return png(np.hstack([show(rgb, self.a.columns_per_clock, self.a.tv) for rgb in panels]))
-
-    def __str__(self) -> str:
-        a, b = self.a, self.b
-        lengths = f"{a.lines} lines in A and {b.lines} in B"
-        if not (pixel := self.pixel):
-            return f"Frame {a.number} is the first that differs: it has {lengths}."
-        x, y = pixel
-        return (
-            f"Frame {a.number} is the first that differs, from pixel {x},{y}: "
-            f"${a.pixels[y, x]:02X} in A and ${b.pixels[y, x]:02X} in B. "
-            f"{self.differing.sum()} of its pixels differ"
-            f"{f', and it has {lengths}' if a.lines != b.lines else ''}."
-        )
-
-
-@dataclass
-class Outcome:
+    With `only`, the frames outside those spans are run and not compared.
     """
-    Attributes:
-        frames: How many were compared.
-        sound: The first frame whose sound differs, up to that of `picture`.
-    """
-
-    frames: int = 0
-    picture: PictureDifference | None = None
-    sound: int | None = None
-
-
-def compare(a: Harness, b: Harness, frames: int, only: Sequence[Span] = ()) -> Outcome:
-    """Run both to the first picture that differs, or to the end of that frame."""
-    outcome = Outcome()
-    while a.frames < frames and not outcome.picture:
+    if first.spec is not second.spec:
+        raise InputError(
+            f"{first.program.origin} is for the {first.spec.name}, and {second.program.origin} for "
+            f"the {second.spec.name}; give two programs for one machine"
+        )
+    a, b = first.harness, second.harness
+    if a is b:
+        raise InputError("a machine cannot be compared with itself; boot another")
+    compared, sound = 0, None
+    for _ in range(frames):
         start = a.cycle
         a.run(frames=1)
         b.run(frames=1)
         if only and not any(span.meets(a.frames, start, a.cycle) for span in only):
             continue
-        outcome.frames += 1
+        compared += 1
         if not np.array_equal(a.frame.pixels, b.frame.pixels):
-            outcome.picture = PictureDifference(a.frame, b.frame)
-        if outcome.sound is None and not _sound_alike(a.frame, b.frame):
-            outcome.sound = a.frames
-    return outcome
+            return _of_pictures(a.frame, b.frame, sound)
+        if sound is None and not _sound_alike(a.frame, b.frame):
+            sound = a.frames
+    if not compared:
+        raise InputError(f"no frame was compared, as the run ended at cycle {a.cycle}; run longer")
+    if sound is None:
+        return Comparison(True, f"The pictures and the sound are the same in {compared} frames.")
+    report = f"The pictures are the same in {compared} frames. {_about_sound(sound)}"
+    return Comparison(False, report, sound)
 
 
 def _sound_alike(a: Raster, b: Raster) -> bool:
     """A frame's end can move by some clocks, with no change to the picture or to a silence."""
     clocks = min(len(a.sound), len(b.sound))
     return np.array_equal(a.sound[:clocks], b.sound[:clocks])
+
+
+def _about_sound(frame: int) -> str:
+    return f"The sound differs from frame {frame}."
+
+
+def _of_pictures(a: Raster, b: Raster, sound: int | None) -> Comparison:
+    rows = min(len(a.pixels), len(b.pixels))
+    differs = np.ones((max(len(a.pixels), len(b.pixels)), a.pixels.shape[1]), bool)
+    differs[:rows] = a.pixels[:rows] != b.pixels[:rows]
+    y, x = map(int, np.argwhere(differs)[0])
+    sentences = [f"The first picture that differs is frame {a.number}."]
+    if y < rows:
+        sentences.append(
+            f"Of its {differs[:rows].sum()} pixels that do, the first is {x},{y}: "
+            f"${a.pixels[y, x]:02X} in A and ${b.pixels[y, x]:02X} in B."
+        )
+    if a.lines != b.lines:
+        sentences.append(f"It has {a.lines} lines in A and {b.lines} in B.")
+    if sound is not None:
+        sentences.append(_about_sound(sound))
+    pixel = (x, y) if y < rows else None
+    return Comparison(
+        False, "\n".join(sentences), a.number, pixel, draw=lambda: _draw(a, b, differs)
+    )
+
+
+def _draw(a: Raster, b: Raster, differs: NDArray[np.bool_]) -> bytes:
+    """A, B, and the differences in red, with the rows that a television would hide."""
+
+    def rgb(frame: Raster) -> NDArray[np.uint8]:
+        return frame.palette[np.pad(frame.pixels, ((0, len(differs) - len(frame.pixels)), (0, 0)))]
+
+    panels = rgb(a), rgb(b), marked(rgb(a), differs)
+    return png(np.hstack([show(panel, a.columns_per_clock, a.tv) for panel in panels]))

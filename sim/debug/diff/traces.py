@@ -1,96 +1,83 @@
 """The first moment at which two traces differ, in the signals and the time that they share."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import zip_longest
+from pathlib import Path
 
 from colorclock.sim.errors import InputError
 
-from ..trace import select
-from .waveform import Value, Waveform
+from ..trace import NOTES, select
+from . import waves_picture
+from .comparison import Comparison
+from .waveform import Waveform, spelt
 
 _LISTED = 12
 _CONTEXT = ("beam.line", "beam.clock", "program.instruction", "program.source")
 
 
-@dataclass(frozen=True)
-class TraceComparison:
-    """
-    Attributes:
-        names: The signals that were compared.
-        time, differing: The first difference, if any, and the signals that have it.
-    """
+def compare(first: Path, second: Path, patterns: Iterable[str] | None = None) -> Comparison:
+    a, b = Waveform(first), Waveform(second)
+    if not (shared := [name for name in a.codes if name in b.codes]):
+        raise InputError(f"{first} and {second} share no signal; give traces of one design")
+    # The texts beside the signals come from the source, so they count only if they are asked for.
+    chosen = set(shared) - set(NOTES) if patterns is None else set(select(shared, patterns))
+    names = [name for name in shared if name in chosen]
+    time = _first_difference(a, b, names)
+    if time is None:
+        same = a.span == b.span
+        verdict = f"The {len(names)} signals compared are the same"
+        lines = [f"{verdict}{'' if same else ' while both run'}.", *_mismatches(a, b)]
+        return Comparison(same, "\n".join(lines))
 
-    a: Waveform
-    b: Waveform
-    names: list[str]
-    time: int | None
-    differing: list[str]
-
-    @property
-    def is_same(self) -> bool:
-        return self.time is None and self.a.span == self.b.span
-
-    def __str__(self) -> str:
-        a, b, time = self.a, self.b, self.time
-        if time is None:
-            shared = "" if self.is_same else ", where they overlap"
-            lines = [f"The {len(self.names)} signals compared are the same{shared}."]
-        else:
-            lines = [f"The first difference is at {moment(a, time)}{self._context(time)}:"]
-            for name in self.differing[:_LISTED]:
-                values = (spelt(each.value(name, time)) for each in (a, b))
-                lines.append("    {}: {} in A and {} in B".format(name, *values))
-            if len(self.differing) > _LISTED:
-                lines.append(f"    and {len(self.differing) - _LISTED} more")
-        if a.span != b.span:
-            lines.append(f"A runs {_extent(a)}, and B {_extent(b)}.")
-        for letter, ours, theirs in ("A", a, b), ("B", b, a):
-            if alone := [name for name in ours.codes if name not in theirs.codes]:
-                lines.append(f"Only {letter} has {len(alone)} signals, such as {alone[0]}.")
-        return "\n".join(lines)
-
-    def _context(self, time: int) -> str:
-        if not all(name in self.a.codes for name in _CONTEXT):
-            return ""
-        line, clock, *instruction = (self.a.value(name, time) for name in _CONTEXT)
-        running = " ".join(spelt(text) for text in instruction if text and text != "-")
-        return f"; in A that is line {line}, clock {clock}{f', in {running}' if running else ''}"
+    differing = [name for name in names if a.value(name, time) != b.value(name, time)]
+    lines = [f"The first difference is at {a.moment(time)}{_context(a, time)}:"]
+    for name in differing[:_LISTED]:
+        ours, theirs = (spelt(trace.value(name, time)) for trace in (a, b))
+        lines.append(f"    {name}: {ours} in A and {theirs} in B")
+    if len(differing) > _LISTED:
+        lines.append(f"    and {len(differing) - _LISTED} more")
+    return Comparison(
+        False,
+        "\n".join([*lines, *_mismatches(a, b)]),
+        clock=time // a.period if a.period else None,
+        signals=tuple(differing),
+        draw=partial(waves_picture.draw, a, b, differing[:_LISTED], time),
+    )
 
 
-def compare(a: Waveform, b: Waveform, patterns: Iterable[str] | None = None) -> TraceComparison:
-    shared = [name for name in a.codes if name in b.codes]
-    if not shared:
-        raise InputError(f"{a.path} and {b.path} share no signal; give traces of one design")
-    names = select(shared, patterns)
+def _first_difference(a: Waveform, b: Waveform, names: list[str]) -> int | None:
     start, end = max(a.span[0], b.span[0]), min(a.span[1], b.span[1])
     if start > end:
         raise InputError(
             f"{a.path} runs {_extent(a)}, and {b.path} {_extent(b)}; trace the same cycles in both"
         )
     first = None
-    for name in {(a.codes[name], b.codes[name]): name for name in names}.values():
-        limit = end if first is None else first
-        for ours, theirs in zip_longest(
-            a.changes(name, start, limit), b.changes(name, start, limit)
-        ):
-            if ours != theirs:
-                first = min(change[0] for change in (ours, theirs) if change)
+    distinct = {(a.codes[name], b.codes[name]): name for name in names}  # a wire has many names
+    for name in distinct.values():
+        for pair in zip_longest(a.changes(name, start, end), b.changes(name, start, end)):
+            if pair[0] != pair[1]:
+                first = end = min(change[0] for change in pair if change)
                 break
-    differing = [n for n in names if first is not None and a.value(n, first) != b.value(n, first)]
-    return TraceComparison(a, b, names, first, differing)
+    return first
 
 
-def moment(trace: Waveform, time: int) -> str:
-    picoseconds = f"{time // 1000 if time % 1000 == 0 else time / 1000} ps"
-    return f"clock {time // trace.period} ({picoseconds})" if trace.period else picoseconds
+def _context(trace: Waveform, time: int) -> str:
+    if not all(name in trace.codes for name in _CONTEXT):
+        return ""
+    line, clock, *instruction = (trace.value(name, time) for name in _CONTEXT)
+    running = " ".join(spelt(text) for text in instruction if text and text != "-")
+    return f"; in A that is line {line}, clock {clock}{f', during {running}' if running else ''}"
 
 
-def spelt(value: Value) -> str:
-    if isinstance(value, int):
-        return f"${value:02X}" if value > 1 else str(value)
-    return "nothing" if value is None else str(value).replace("\\040", " ")
+def _mismatches(a: Waveform, b: Waveform) -> Iterator[str]:
+    if a.span != b.span:
+        yield f"A runs {_extent(a)}, and B {_extent(b)}."
+    for letter, ours, theirs in ("A", a, b), ("B", b, a):
+        if alone := [name for name in ours.codes if name not in theirs.codes]:
+            more = f" and {len(alone) - 1} more" if len(alone) > 1 else ""
+            yield f"Only {letter} has {alone[0]}{more}."
 
 
 def _extent(trace: Waveform) -> str:
-    return f"from {moment(trace, trace.span[0])} to {moment(trace, trace.span[1])}"
+    return f"from {trace.moment(trace.span[0])} to {trace.moment(trace.span[1])}"

@@ -55,6 +55,10 @@ class Waveform:
         rises = [time for time, level in self._signals.get(CLOCK_NAME, [])[:6] if level == 1]
         return (rises[1] - rises[0]) * self._unit if len(rises) > 1 else None
 
+    def moment(self, time: int) -> str:
+        picoseconds = f"{time // 1000 if time % 1000 == 0 else time / 1000} ps"
+        return f"clock {time // self.period} ({picoseconds})" if self.period else picoseconds
+
     def value(self, name: str, time: int) -> Value:
         value: Value = self._signals[name].value_at(time // self._unit)
         return value
@@ -80,3 +84,9 @@ class Waveform:
         except BaseException as error:  # some damage makes the library panic, which is no Exception
             cause = " ".join(str(error).split())[:100]
             raise InputError(f"cannot read {self.path} ({cause}); give a whole trace") from None
+
+
+def spelt(value: Value) -> str:
+    if isinstance(value, int):
+        return f"${value:02X}" if value > 1 else str(value)
+    return "nothing" if value is None else str(value).replace("\\040", " ")

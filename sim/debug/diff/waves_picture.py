@@ -7,15 +7,14 @@ from PIL import Image, ImageDraw, ImageFont
 
 from colorclock.sim.harness.dumps import png
 
-from .traces import TraceComparison, moment, spelt
+from .waveform import Waveform, spelt
 
-_SIGNALS, _CLOCKS = 12, 12  # at most, and on each side
+_CLOCKS = 12  # on each side
 _LEFT, _TOP, _WIDTH, _ROW = 260, 40, 1080, 24
 _PAPER, _INK, _RED = (24, 24, 28), (225, 225, 225), (255, 70, 70)
 
 
-def draw(comparison: TraceComparison, time: int) -> bytes:
-    a, b, names = comparison.a, comparison.b, comparison.differing[:_SIGNALS]
+def draw(a: Waveform, b: Waveform, names: list[str], time: int) -> bytes:
     reach = _CLOCKS * (a.period or max((a.span[1] - a.span[0]) // 1000, 1))
     start, end = max(time - reach, a.span[0], b.span[0]), time + reach
 
@@ -25,7 +24,7 @@ def draw(comparison: TraceComparison, time: int) -> bytes:
     image = Image.new("RGB", (_LEFT + _WIDTH + 10, _TOP + len(names) * 5 * _ROW // 2), _PAPER)
     pen = ImageDraw.Draw(image)
     pen.font = font = ImageFont.load_default(13)
-    pen.text((x(time), 12), moment(a, time), _RED, anchor="mt")
+    pen.text((x(time), 12), a.moment(time), _RED, anchor="mt")
     pen.line((x(time), _TOP - 10, x(time), image.height), _RED)
     for number, name in enumerate(names):
         for row, (letter, trace, other) in enumerate((("A", a, b), ("B", b, a))):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -44,14 +45,20 @@ def text(log: Iterable[int]) -> str:
     as one that is not.
     """
     rows: dict[int, str] = {}
-    for word in log:
-        entry = _unpack(int(word))
-        wide = entry["mode"] in _WIDE_MODES
-        left = 2 * entry["cycle"] + 4 + entry["delay"]
-        if left + (4 if wide else 2) in _WINDOWS[entry["width"]]:
-            character = _character(entry["name"], entry["chbase"], wide)
-            rows[entry["line"]] = rows.get(entry["line"], "") + character
+    for line, character in filter(None, map(_shown, map(int, log))):
+        rows[line] = rows.get(line, "") + character
     return "".join(f"{row.rstrip(' ')}\n" for row in rows.values())
+
+
+@functools.lru_cache(maxsize=1 << 14)  # most of a screen is as it was in the last frame
+def _shown(word: int) -> tuple[int, str] | None:
+    """An entry's line and character, if it is within the playfield."""
+    entry = _unpack(word)
+    wide = entry["mode"] in _WIDE_MODES
+    left = 2 * entry["cycle"] + 4 + entry["delay"]
+    if left + (4 if wide else 2) not in _WINDOWS[entry["width"]]:
+        return None
+    return entry["line"], _character(entry["name"], entry["chbase"], wide)
 
 
 def _unpack(word: int) -> dict[str, int]:

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from colorclock.sim.engines import ENGINES, MemoryInfo, SignalInfo, start
+from colorclock.sim.engines import ENGINES, Condition, MemoryInfo, SignalInfo, start
 from colorclock.sim.errors import InputError
 from tests.needs import program
 from tests.sim.engines.example import EXAMPLE
@@ -115,3 +115,20 @@ def test_a_recording_has_each_clock(engine):
     assert recording["pad.colour"].tolist() == [2] * 52
     engine.run(1)
     assert engine.get("count") == -108
+
+
+@pytest.mark.parametrize(
+    ("conditions", "clocks"),
+    [
+        ([Condition("counter.count", 7, 9)], 7),
+        ([Condition("counter.count", 0, 0)], 101),  # it was true only before the first clock
+        ([Condition("counter.count", 0, 20, inside=False)], 21),
+        ([Condition("count", -128, -30)], 30),
+        ([Condition("count", -5, 5, inside=False), Condition("colour", 2, 2)], 3),
+        ([Condition("wide", (1 << 69) + 4, (1 << 69) + 4)], 5),
+    ],
+)
+def test_run_until_ends_after_the_clock_that_makes_a_condition_true(engine, conditions, clocks):
+    samples = np.zeros(200, np.uint32)
+    assert engine.run_until(conditions, 200, samples) == engine.clock == clocks
+    assert samples[: clocks + 1].tolist() == [*range(clocks), 0]
