@@ -19,6 +19,7 @@ from colorclock.sim.debug.findings import Findings
 from colorclock.sim.debug.instructions import Instruction
 from colorclock.sim.debug.peek import peek
 from colorclock.sim.debug.profile import Profile
+from colorclock.sim.debug.report import Reporter
 from colorclock.sim.errors import InputError
 from colorclock.sim.harness.harness import DEFAULT_LIMIT, Snapshot
 from colorclock.sim.harness.history import Act, Force
@@ -247,6 +248,10 @@ class Machine:
         from colorclock.sim.debug import beam_map  # Pillow is slow to import
 
         arguments.path("path", path).write_bytes(beam_map.draw(self._target))
+
+    def report(self, path: str | PathLike[str]) -> None:
+        """Write the last frame as an HTML page, in which a click on a pixel gives its cause."""
+        arguments.path("path", path).write_bytes(Reporter(self._target).page())
 
     def animation(self, path: str | PathLike[str]) -> AbstractContextManager[None]:
         """Write the frames that end inside a `with` to an animated .png or .gif file."""

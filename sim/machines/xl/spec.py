@@ -42,8 +42,7 @@ _LAYOUT = Layout(
         "CPU": "cpu.bus__phi2 cpu.sync cpu.rdy cpu.halt_n cpu.bus__addr cpu.bus__rw bus.data "
         "cpu.a cpu.x cpu.y cpu.s cpu.p cpu.state",
         "Interrupts": "cpu.nmi_n cpu.irq_n",
-        "Picture": "video__color gtia.probe.winner gtia.probe.color_register "
-        "antic.shifter.hblank video__vsync",
+        "Picture": "video__color gtia.probe.winner gtia.probe.color_register hsync video__vsync",
         "ANTIC": "antic.beam.cycle antic.ir antic.addr antic.data antic.ref_n antic.an",
         "GTIA": "gtia.palette.colbk gtia.palette.colpf0 gtia.palette.colpf1 gtia.palette.colpf2 "
         "gtia.sprites.players gtia.sprites.missiles",
@@ -53,7 +52,7 @@ _LAYOUT = Layout(
     decimal=frozenset({"antic.beam.cycle", "audio"}),
     report="cpu.bus__phi2 bus__addr bus.data cpu.bus__rw program.register cpu.halt_n cpu.rdy "
     "gtia.probe.winner video__color gtia.probe.color_register cpu.sync cpu.nmi_n cpu.irq_n "
-    "antic.beam.cycle antic.ref_n antic.ir antic.an antic.shifter.hblank video__vsync",
+    "antic.beam.cycle antic.ref_n antic.ir antic.an hsync video__vsync",
 )
 
 

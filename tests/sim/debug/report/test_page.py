@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from colorclock.sim import boot
-from colorclock.sim.debug.report import Reporter
 from tests.needs import package, program
 
 playwright = package("playwright.sync_api")
@@ -48,7 +47,7 @@ def visit(browser):
 
 def reported(machine, folder):
     path = folder / "frame.html"
-    path.write_bytes(Reporter(machine._target).page())
+    machine.report(path)
     return machine, path
 
 
