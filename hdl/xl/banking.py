@@ -52,11 +52,10 @@ class Banking(wiring.Component):
         chooses_bank = {bit: self.bank_bits > n for n, bit in enumerate(BANK_BITS)}
 
         before = struct_signal(Portb)  # port B when the window was last shut
-        with m.If(self.portb.cpu_window_n):
-            m.d.sync += before.eq(portb)
-
         m.d.comb += self.roms.eq(portb)
         with m.If(self.bank_bits != 0):
+            with m.If(self.portb.cpu_window_n):
+                m.d.sync += before.eq(portb)
             m.d.comb += [
                 self.bank.eq(Cat(portb[bit] & chooses_bank[bit] for bit in BANK_BITS)),
                 self.cpu_window.eq(~self.portb.cpu_window_n),

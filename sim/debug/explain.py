@@ -6,6 +6,7 @@ import textwrap
 from dataclasses import dataclass, field
 
 from colorclock.sim.errors import InputError
+from colorclock.sim.harness import events
 from colorclock.sim.harness.harness import Harness
 from colorclock.sim.harness.replay import Replay
 from colorclock.sim.harness.television import CLOCKS_PER_LINE
@@ -63,8 +64,8 @@ def explain(target: Target, x: int, y: int) -> Explanation:
     frame, replay = target.harness.frame, Replay(target.harness)
     now = clock_of(target.harness, x, y)
 
-    def last_write(address: int, before: int) -> int | None:
-        return replay.last(target.spec.write_event(address), before)
+    def last_write(address: int, before: int, bank: int) -> int | None:
+        return replay.last(events.in_bank(target.spec.write_event(address), bank), before)
 
     pixel = PixelTracer(target, replay, (now, now + 1), last_write)
     winner, register = target.spec.causes.investigate(pixel, x)

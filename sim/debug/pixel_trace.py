@@ -32,7 +32,8 @@ class PixelTracer:
     """A `machines.spec.PixelTrace` for any pixel from one clock up to another.
 
     Args:
-        last_write: Given an address and a clock, finds the clock of the last write before it.
+        last_write: Given an address, a clock and a value of `program.bank`, finds the clock of
+            the last write before it.
     """
 
     def __init__(
@@ -40,7 +41,7 @@ class PixelTracer:
         target: Target,
         replay: Replay,
         window: tuple[int, int],
-        last_write: Callable[[int, int], int | None],
+        last_write: Callable[[int, int, int], int | None],
     ) -> None:
         self.clock, end = window
         self.paragraphs: list[Paragraph] = []
@@ -72,12 +73,14 @@ class PixelTracer:
     def tell(self, heading: str, text: str) -> None:
         self.paragraphs.append(Paragraph(heading, text))
 
-    def who_wrote(self, role: str, place: str | int, before: int) -> int | None:
+    def who_wrote(
+        self, role: str, place: str | int, before: int, bank: int | None = None
+    ) -> int | None:
         if isinstance(place, str):
             name, address = place, self._target.registers.addresses[place.lower()]
         else:
-            name, address = f"${place:04X}", place
-        clock = self._last_write(address, before)
+            name, address = f"${place:04X}{'' if bank is None else f' in bank {bank}'}", place
+        clock = self._last_write(address, before, 0 if bank is None else bank + 1)
         self.paragraphs.append(Paragraph(f"{role}: {name}", _NEVER, name, clock))
         return clock
 

@@ -1,14 +1,16 @@
 """Moments that the fixture can recognise at full speed."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import or_
 
 # The fixture's comparator sees these fields side by side. The bus's are valid in the last clock
 # of each cycle in which the CPU goes on.
 _RW, _SYNC, _BUS_VALID, _STACK, _BEAM_X, _BEAM_LINE = 16, 17, 18, 19, 20, 28  # above the address
-WIDTH = 38
+LINE_BITS, BANK_BITS = 10, 7
+_BANK = _BEAM_LINE + LINE_BITS
+WIDTH = _BANK + BANK_BITS
 
 ANY_BYTE = (1 << 256) - 1
 KEPT = ("event_address", "event_memory", "event_row")
@@ -55,10 +57,16 @@ def read(address: int, decoded: int, description: str) -> Event:
     return Event(description, decoded | flags, address & decoded | flags)
 
 
+def in_bank(event: Event, bank: int) -> Event:
+    """The same access, but only where it reaches that value of the fixture's `program.bank`."""
+    mask = (1 << WIDTH) - (1 << _BANK)
+    return replace(event, mask=event.mask | mask, value=event.value | bank << _BANK)
+
+
 def beam(line: int, clock: int) -> Event:
     return Event(
         f"the beam at line {line}, clock {clock}",
-        (1 << WIDTH) - (1 << _BEAM_X),
+        (1 << _BANK) - (1 << _BEAM_X),
         line << _BEAM_LINE | clock << _BEAM_X,
     )
 

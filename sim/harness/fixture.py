@@ -42,6 +42,7 @@ class Taps:
         memories: By name, whether each is the one that the CPU reaches, and at which row. They
             are valid in the last clock of a cycle.
         in_stack: The CPU's address is in the RAM that holds the stack, or in a mirror of it.
+        bank: 1 more than the bank of extended RAM that the CPU reaches, or 0 for none.
         sound: For the `sample`, if it is not simply the machine's `audio`.
     """
 
@@ -53,6 +54,7 @@ class Taps:
     registers: Sequence[RegisterMap]
     memories: Mapping[str, tuple[Value, Value]]
     in_stack: Value
+    bank: Value | int = 0
     sound: Value | None = None
 
 
@@ -118,7 +120,10 @@ class Fixture(wiring.Component):
 
         top.submodules.program = program = _register_names(cpu, taps.registers)
         location = _location(program, taps.memories)
-        seen = Cat(bus.addr, bus.rw, cpu.sync, goes_on, stack.overrun, machine.video.x, taps.line)
+        bank = Signal(events.BANK_BITS)
+        program.d.comb += bank.eq(taps.bank)
+        beam = Cat(machine.video.x, _padded(taps.line, events.LINE_BITS))
+        seen = Cat(bus.addr, bus.rw, cpu.sync, goes_on, stack.overrun, beam, bank)
         event = self._compare(m, seen, location)
 
         sound = machine.audio if taps.sound is None else taps.sound

@@ -57,8 +57,13 @@ class PixelTrace(Protocol):
     def tell(self, heading: str, text: str) -> None:
         """Add a paragraph."""
 
-    def who_wrote(self, role: str, place: str | int, before: int) -> int | None:
-        """Report the last write to a register or an address, and return its clock."""
+    def who_wrote(
+        self, role: str, place: str | int, before: int, bank: int | None = None
+    ) -> int | None:
+        """Report the last write to a register or an address, and return its clock.
+
+        `bank` is the bank of extended RAM that the address is in, if any.
+        """
 
     def retract(self) -> None:
         """Take back the write that was reported last."""

@@ -1,5 +1,7 @@
 """What decides a pixel on the 800XL, followed back through GTIA's and ANTIC's signals."""
 
+from colorclock.hdl.xl.fitting import WINDOW
+
 from ..spec import PixelTrace
 
 NAMES = {
@@ -19,6 +21,7 @@ SIGNALS = [
     *(f"gtia.sprites.{sprite.lower()}.hpos" for sprite in _SPRITES),
     *("antic.ir", "antic.probe.ir_addr", "antic.probe.screen_addr", "antic.shifter.window"),
     *("antic.bus__phi2", "antic.halt_n", "antic.addr", "antic.data"),
+    *("banking.antic_window", "banking.bank"),
 ]
 
 _FROM_SHIFTER, _FROM_SPRITE_LOAD = 3, 2  # clocks until a pixel leaves GTIA
@@ -76,7 +79,8 @@ def _sprite(pixel: PixelTrace, sprite: str) -> None:
         if pixel.value("antic.halt_n", fetched):
             pixel.tell(f"Graphics: {graphics}", f"${value:02X} from the bus, with no DMA for it")
         else:
-            pixel.who_wrote(f"Graphics, which DMA brought to {graphics}", address, fetched)
+            role = f"Graphics, which DMA brought to {graphics}"
+            pixel.who_wrote(role, address, fetched, _bank(pixel, address, fetched))
     pixel.who_wrote("Position", f"HPOS{sprite}", loaded)
 
 
@@ -90,7 +94,14 @@ def _playfield(pixel: PixelTrace) -> None:
         role = "Screen byte"
         if fetched is not None:
             role += f", which ANTIC read as ${pixel.value('antic.data', fetched):02X}"
-        pixel.who_wrote(role, address, fetched or pixel.clock)
+        clock = fetched or pixel.clock
+        pixel.who_wrote(role, address, clock, _bank(pixel, address, clock))
+
+
+def _bank(pixel: PixelTrace, address: int, clock: int) -> int | None:
+    """The bank of extended memory, if any, in which ANTIC found an address in that clock."""
+    is_banked = address in WINDOW and pixel.value("banking.antic_window", clock)
+    return pixel.value("banking.bank", clock) if is_banked else None
 
 
 def _instruction(ir: int) -> str:

@@ -6,7 +6,7 @@ from typing import cast
 import numpy as np
 from numpy.typing import NDArray
 
-from colorclock.hdl.xl.fitting import BANK_SIZE, BASIC_SIZE, CHIPS, RAM_DISK_SIZE
+from colorclock.hdl.xl.fitting import BANK_SIZE, BASIC_SIZE, CHIPS, RAM_DISK_SIZE, WINDOW
 from colorclock.sim.engines import Design, Engine, Factory, Hints
 from colorclock.sim.errors import InputError
 from colorclock.sim.harness.controls import PADDLE_BUTTONS, PADDLES, STICKS, Controls, bits, turned
@@ -94,7 +94,15 @@ class XlDriver(Driver):
             raise InputError(
                 f"${address:04X} is in the chips' pages, not RAM; read it with signal()"
             )
-        return "ram", address
+        meets_window = address < WINDOW.stop and address + count > WINDOW.start
+        if not (self._fitting.banks and meets_window and self.engine.get("banking.cpu_window")):
+            return "ram", address
+        if address < WINDOW.start or address + count > WINDOW.stop:
+            raise InputError(
+                f"{count} bytes from ${address:04X} are partly in a bank of extended memory; "
+                "give the part within $4000-$7FFF by itself"
+            )
+        return "xram", self.engine.get("banking.bank") * BANK_SIZE + address - WINDOW.start
 
     @property
     def unloaded(self) -> int:

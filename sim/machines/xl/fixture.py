@@ -70,5 +70,6 @@ class XlFixture(Fixture):
             registers=_REGISTERS,
             memories=memories,
             in_stack=addr[8:] == 1,
+            bank=Mux(device == Device.EXTENDED_RAM, machine.banking.bank + 1, 0),
             sound=sound,
         )

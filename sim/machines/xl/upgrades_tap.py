@@ -14,7 +14,7 @@ class UpgradesTap(wiring.Component):
 
     Registers that the host reads:
         bank_writes: For each value of the six bank bits, the CPU's writes to the open window.
-        right_notes: Writes of an audible volume to the second POKEY's addresses.
+        right_notes: Audible writes to the second POKEY's AUDCn that do not just copy the first's.
     """
 
     def __init__(self, machine: Atari800XL) -> None:
@@ -31,6 +31,8 @@ class UpgradesTap(wiring.Component):
         )
         m.submodules.bank_writes = counts
         read, write = counts.read_port(domain="comb"), counts.write_port()
+        lefts = Signal(32)
+        rights = Signal(32)
         right_notes = Signal(range(PLENTY + 1))
 
         with m.If(bus.phi2 & cpu.halt_n & ~bus.rw):
@@ -42,7 +44,15 @@ class UpgradesTap(wiring.Component):
                     write.data.eq(read.data + 1),
                     write.en.eq(read.data != PLENTY),
                 ]
-            with m.If(bus.addr.matches("1101 0010 0001 0--1") & bus.w_data[:4].any()):
-                with m.If(right_notes != PLENTY):
-                    m.d.sync += right_notes.eq(right_notes + 1)
+            with m.If(bus.addr.matches("1101 0010 000- 0--1")):
+                channel, is_right = bus.addr[1:3], bus.addr[4]
+                left, right = lefts.word_select(channel, 8), rights.word_select(channel, 8)
+                with m.If(~is_right):
+                    m.d.sync += left.eq(bus.w_data)
+                with m.Else():
+                    m.d.sync += right.eq(bus.w_data)
+                    # A player may write a pair in either order.
+                    is_its_own = (bus.w_data != left) & (right != left)
+                    with m.If(is_its_own & bus.w_data[:4].any() & (right_notes != PLENTY)):
+                        m.d.sync += right_notes.eq(right_notes + 1)
         return m
