@@ -190,7 +190,7 @@ def test_play_gives_the_sound_device_both_channels(xex, monkeypatch):
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
     xl = boot(xex("lda #3 / sta $D21F / lda #$A8 / sta $D211 / sta $D210"), stereo=True)
     xl.run_until(label=0x3000)
-    sound = Sound(Speakers(3_579_545, 75, channels=2))
+    sound = Sound(Speakers(3_579_545, xl._target.spec.sound_curve, channels=2))
     try:
         while not (playing := pygame.mixer.Channel(0).get_sound()):
             xl.run(frames=1)
