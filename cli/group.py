@@ -26,6 +26,7 @@ COMMANDS = {
     "verilog": "verilog",
     "build": "build",
     "flash": "flash",
+    "board": "board",
 }
 
 BAD_INPUT = 2

@@ -90,6 +90,10 @@ class Wrapper(wiring.Component, Generic[Machine]):
     def _wire(self, m: Module, panel: Panel, devices: Devices) -> None:
         """Add what differs between the machines."""
 
+    def _sound(self) -> Value:
+        """The level that goes into a frame's checksum in each clock."""
+        return self.machine.audio
+
     def elaborate(self, platform: object) -> Module:
         m = Module()
         machine, terminal = self.machine, self._terminal
@@ -97,7 +101,7 @@ class Wrapper(wiring.Component, Generic[Machine]):
         m.submodules.terminal = ResetInserter(devices.off)(terminal)
         m.submodules.beam = ResetInserter(devices.off)(beam := Module())
         line, frame_end = self._follow_beam(beam)
-        devices.watch(m, line, frame_end)
+        devices.watch(m, line, frame_end, self._sound())
         m.d.comb += self._capture.line.eq(line)
         m.submodules.capture = capture = self._capture
         wiring.connect(m, machine.video, capture.video)

@@ -62,7 +62,7 @@ class Devices:
             self.ports[Device.ROM + number] = loader.port
         m.submodules.machine = ResetInserter(power.off)(gateware)
 
-    def watch(self, m: Module, line: Value, frame_end: Value) -> None:
+    def watch(self, m: Module, line: Value, frame_end: Value, sound: Value) -> None:
         """Add those that follow the beam."""
         machine, cpu, bus = self._machine, self._machine.cpu, self._machine.cpu.bus
         m.submodules.checksummer = checksummer = self._checksummer
@@ -71,7 +71,7 @@ class Devices:
             checksummer.off.eq(self.off),
             checksummer.fetch.eq(cpu.sync),
             checksummer.picture.eq(machine.video.color),
-            checksummer.sound.eq(machine.audio),
+            checksummer.sound.eq(sound),
             checksummer.frame_end.eq(frame_end),
         ]
         if not self._outfit.trace_cycles:

@@ -11,7 +11,7 @@ from ..terminal.uart import Receiver, Transmitter
 from .port import Port, byte_of
 
 CLOCKS_PER_BIT = 186  # 19,200 baud
-OUTBOX_BYTES = 512  # more than the longest answer, which is a sector of 256 bytes
+OUTBOX_BYTES = 512  # the longest answer has one more, but drains as it comes in
 _INBOX_BYTES = 16  # the link is six times as fast, and takes them in twos
 
 

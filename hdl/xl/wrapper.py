@@ -25,6 +25,11 @@ class XlWrapper(Wrapper[Atari800XL]):
         line, x = self.machine.line, self.machine.video.x
         return line, (line == self._lines - 1) & (x == CLOCKS_PER_LINE - 1)
 
+    def _sound(self) -> Value:
+        """In stereo, each channel has one of a cycle's two clocks."""
+        machine = self.machine
+        return Mux(machine.stereo & machine.cpu.bus.phi2, machine.audio_right, machine.audio)
+
     def _wire(self, m: Module, panel: Panel, devices: Devices) -> None:
         machine, terminal = self.machine, self._terminal
         m.submodules.typist = ResetInserter(devices.off)(typist := Typist())

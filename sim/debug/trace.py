@@ -59,7 +59,7 @@ def tracing(target: Target, path: Path, names: list[str], before: int = 0) -> It
     harness = target.harness
     with _as_vcd(path) as vcd:
         signals = [name for name in names if name not in NOTES]
-        notes = _notes(target, tuple(name for name in names if name in NOTES))
+        notes = notes_for(target, tuple(name for name in names if name in NOTES))
         with rewound(harness, before) if before else nullcontext():
             harness.engine.start_trace(vcd, signals, harness.tv.period_ps, notes)
         try:
@@ -76,7 +76,7 @@ def retrace(target: Target, path: Path, names: list[str], window: Window) -> Non
         replay.run_to(window.end)
 
 
-def _notes(target: Target, names: tuple[str, ...]) -> Notes | None:
+def notes_for(target: Target, names: tuple[str, ...]) -> Notes | None:
     reader = instructions.Reader(target)
 
     def make(first: int, pins: Columns) -> Iterator[tuple[int, str, str]]:

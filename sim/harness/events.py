@@ -7,9 +7,9 @@ from operator import or_
 
 # The fixture's comparator sees these fields side by side. The bus's are valid in the last clock
 # of each cycle in which the CPU goes on.
-_RW, _SYNC, _BUS_VALID, _STACK, _BEAM_X, _BEAM_LINE = 16, 17, 18, 19, 20, 28  # above the address
+RW, SYNC, BUS_VALID, STACK, BEAM_X, BEAM_LINE = 16, 17, 18, 19, 20, 28  # above the address
 LINE_BITS, BANK_BITS = 10, 7
-_BANK = _BEAM_LINE + LINE_BITS
+_BANK = BEAM_LINE + LINE_BITS
 WIDTH = _BANK + BANK_BITS
 
 ANY_BYTE = (1 << 256) - 1
@@ -41,19 +41,19 @@ def fetch(addresses: Collection[int], decoded: int, description: str) -> Event:
 
     Of several addresses, a mixture of their high and low bytes may pass too.
     """
-    first, flags = min(addresses), 1 << _SYNC | 1 << _BUS_VALID
+    first, flags = min(addresses), 1 << SYNC | 1 << BUS_VALID
     shared = decoded & ~reduce(or_, (address ^ first for address in addresses))
     lows = any_of(address & 0xFF for address in addresses)
     return Event(description, shared | flags, first & shared | flags, lows)
 
 
 def write(address: int, decoded: int, description: str) -> Event:
-    valid = 1 << _BUS_VALID
-    return Event(description, decoded | 1 << _RW | valid, address & decoded | valid)
+    valid = 1 << BUS_VALID
+    return Event(description, decoded | 1 << RW | valid, address & decoded | valid)
 
 
 def read(address: int, decoded: int, description: str) -> Event:
-    flags = 1 << _RW | 1 << _BUS_VALID
+    flags = 1 << RW | 1 << BUS_VALID
     return Event(description, decoded | flags, address & decoded | flags)
 
 
@@ -66,9 +66,9 @@ def in_bank(event: Event, bank: int) -> Event:
 def beam(line: int, clock: int) -> Event:
     return Event(
         f"the beam at line {line}, clock {clock}",
-        (1 << _BANK) - (1 << _BEAM_X),
-        line << _BEAM_LINE | clock << _BEAM_X,
+        (1 << _BANK) - (1 << BEAM_X),
+        line << BEAM_LINE | clock << BEAM_X,
     )
 
 
-STACK_OVERRUN = Event("a push onto a variable", 1 << _STACK, 1 << _STACK)
+STACK_OVERRUN = Event("a push onto a variable", 1 << STACK, 1 << STACK)

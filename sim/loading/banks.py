@@ -78,7 +78,7 @@ class Banks:
     def _is_there(self, block: Block, address: int, location: Location | None, code: bytes) -> bool:
         if not block.known:
             return True
-        if not block.location and block.has(address, code):
+        if not (block.location and location) and block.has(address, code):
             return True
         return self._agreement(block, address, location, address - _AROUND, address + _AROUND) > 0.5
 

@@ -9,7 +9,7 @@ Room = Counter[str]
 """
 
 K = 1024
-RAM, TRACE, SIO = "ram", "trace", "sio"
+RAM, SIO, STEREO, TRACE = "ram", "sio", "stereo", "trace"
 TRACE_BYTES_PER_CYCLE = 6
 
 

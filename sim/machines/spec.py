@@ -131,6 +131,10 @@ class Hardware(Protocol):
     """A machine with a program in it, as gateware for a board or for export."""
 
     @property
+    def setup(self) -> object:
+        """For simulating the same machine, without what only the simulator has."""
+
+    @property
     def roms(self) -> Mapping[str, bytes]:
         """What each ROM that the machine can have is to hold, by the memory's name."""
 
@@ -143,10 +147,6 @@ class Hardware(Protocol):
         """The least that will run the program."""
 
     @property
-    def extras(self) -> Sequence[Room]:
-        """What a part with block RAM to spare should have too, the most useful first."""
-
-    @property
     def picture_words(self) -> int:
         """The depth of its frame buffer, or of its line buffers."""
 
@@ -154,9 +154,22 @@ class Hardware(Protocol):
     def spare_ram(self) -> int:
         """The bytes that a lower `--ram` could save."""
 
+    def extras(self, luts: int) -> Sequence[Room]:
+        """What a part of that size should have too, if its block RAM allows. The best is first."""
+
     def machine(self) -> wiring.Component: ...
 
     def wrapper(self, mode: Mode, room: Room, outfit: Outfit) -> Wrapper: ...
+
+
+class SerialDrives(Protocol):
+    """Disk drives for a board's machine."""
+
+    def answer(self, byte: int, is_first: bool) -> Sequence[bytes]:
+        """Hear a byte, which may begin a command. Returns what to send, with pauses between."""
+
+    def written_media(self) -> Mapping[str, bytes]:
+        """As `Driver`'s."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -179,6 +192,7 @@ class MachineSpec(Generic[Setup]):
         sound_curve: How far each level of its sound swings a speaker, from 0 to 1.
         stalls: For each cause of a lost CPU cycle, the values of the signals that show it.
         hardware: Loads Amaranth. It refuses a setup that only the simulator can run.
+        serial_drives: Makes those that hold a setup's disks.
         default_program: The bundled one that its exported Verilog holds.
     """
 
@@ -215,6 +229,7 @@ class MachineSpec(Generic[Setup]):
     layout: Layout
 
     hardware: Callable[[Setup, television.Standard, Program], Hardware]
+    serial_drives: Callable[[Setup], SerialDrives] | None = None
     default_program: str
 
     @property

@@ -19,14 +19,14 @@ def blocks_for(room: Room, board: BoardInfo) -> int:
 
 def largest_room(hardware: Hardware, board: BoardInfo) -> Room:
     """What the program needs, and each of its machine's extras that then fits."""
-    room, free = hardware.needs, board.blocks - _reserved_blocks(hardware, board)
-    for extra in hardware.extras:
+    room, free = hardware.needs, board.blocks - reserved_blocks(hardware, board)
+    for extra in hardware.extras(board.part.luts):
         if blocks_for(room | extra, board) <= max(free, blocks_for(room, board)):
             room = room | extra
     return room
 
 
-def _reserved_blocks(hardware: Hardware, board: BoardInfo) -> int:
+def reserved_blocks(hardware: Hardware, board: BoardInfo) -> int:
     """For the picture, and for the small memories that synthesis may put in block RAM."""
     if "SPRAM" in board.family.resources:  # which takes the picture
         return _SMALL_MEMORIES + 1  # its palette is too wide for one block

@@ -4,11 +4,15 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import Self
 
-from colorclock.sim.engines import Engine
+from colorclock.sim.engines import Design, Engine, start
 from colorclock.sim.errors import InputError
 
-from ..bench import RING_BYTES
+from .. import design
+from ..bench import RING_BYTES, Bench
+from ..catalog import BoardInfo
+from ..design import Loaded
 
 _SLICES_PER_SECOND = 2000  # of the board's time, between looks at the port
 
@@ -20,6 +24,13 @@ class SimulatedBoard:
         self.engine, self._clock_hz = engine, clock_hz
         self._queued = self._taken = 0
         engine.set("locked", 1)
+
+    @classmethod
+    def of(cls, loaded: Loaded, board: BoardInfo) -> Self:
+        design.check_fit(loaded, board)
+        platform = design.platform_for(board, loaded.mode)
+        bench = Design("board", lambda: Bench(platform, loaded.system(board)), root="board")
+        return cls(start(bench), platform.clocks["pixel"])
 
     @property
     def free_bytes(self) -> int:

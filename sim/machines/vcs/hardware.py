@@ -1,5 +1,6 @@
 """The 2600 as gateware for a board, and what a serial terminal's keys do on it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from colorclock.hdl.link.outfit import Outfit
@@ -15,6 +16,7 @@ from ..room import K, Room, room, trace_room
 from .loading import Cartridge
 
 _ROM = "cart.rom"
+_LUTS_FOR_ALL = 6000  # a smaller part holds either the DPC or the extras
 
 
 def _cartridges(size: int, *schemes: str) -> Room:
@@ -27,12 +29,13 @@ _EXTRAS = (
     _cartridges(8 * K, "F8", "E0", "FE", "UA", "TV3F"),
     _cartridges(8 * K, "FLATSC", "F8SC"),
     trace_room(512),
-    _cartridges(12 * K, "FA", "DPC"),
+    _cartridges(12 * K, "FA"),
+    _cartridges(12 * K, "DPC"),
     _cartridges(16 * K, "F6"),
     _cartridges(16 * K, "F6SC", "E7"),
     _cartridges(32 * K, "F4", "F4SC"),
-    trace_room(2048),
     _cartridges(64 * K, "EF", "EFSC"),
+    trace_room(2048),
     _cartridges(32 * K, "TV3E"),
     _cartridges(128 * K),
     _cartridges(256 * K),
@@ -41,33 +44,37 @@ _EXTRAS = (
 
 @dataclass(frozen=True)
 class VcsHardware:
-    cartridge: Cartridge
+    setup: Cartridge
     tv: Standard
     spare_ram = 0
-    extras = _EXTRAS
 
     @property
     def roms(self) -> dict[str, bytes]:
-        return {_ROM: self.cartridge.rom}
+        return {_ROM: self.setup.rom}
 
     @property
     def straps(self) -> dict[str, int]:
-        return {"scheme": Scheme[self.cartridge.scheme].value}
+        return {"scheme": Scheme[self.setup.scheme].value}
 
     @property
     def needs(self) -> Room:
-        return _cartridges(len(self.cartridge.rom), self.cartridge.scheme)
+        return _cartridges(len(self.setup.rom), self.setup.scheme)
 
     @property
     def picture_words(self) -> int:
         return 32 * self.tv.visible_lines
 
+    def extras(self, luts: int) -> Sequence[Room]:
+        if luts >= _LUTS_FOR_ALL:
+            return _EXTRAS
+        return [extra for extra in _EXTRAS if not (extra | self.needs)["DPC"]]
+
     def machine(self) -> Atari2600:
-        return Atari2600(self.cartridge.rom, Scheme[self.cartridge.scheme])
+        return Atari2600(self.setup.rom, Scheme[self.setup.scheme])
 
     def wrapper(self, mode: Mode, room: Room, outfit: Outfit) -> VcsWrapper:
         schemes = {scheme for scheme in Scheme if room[scheme.name]}
-        machine = Atari2600(self.cartridge.rom.ljust(room[_ROM], b"\0"), schemes)
+        machine = Atari2600(self.setup.rom.ljust(room[_ROM], b"\0"), schemes)
         return VcsWrapper(machine, mode, terminal_keys(), outfit)
 
 

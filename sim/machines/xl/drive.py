@@ -71,6 +71,11 @@ class Reply:
     parts: Sequence[tuple[int, bytes]]
     expects: int = 0
 
+    @property
+    def frame_size(self) -> int:
+        """Of that data with its checksum."""
+        return self.expects and self.expects + 1
+
 
 @dataclass
 class Drive:
@@ -163,35 +168,54 @@ class Drive:
         return b"\xff" * size
 
 
-class Drives:
-    """The drives on a machine's cable. `uart` is the name of the `Uart` in its engine."""
+class Chain:
+    """The drives on one cable, from D1: on. Each disk comes with the stem of its file's name."""
+
+    def __init__(self, disks: Sequence[tuple[str, Disk]], high_speed: bool = False) -> None:
+        self._inserted = disks
+        self.drives = [Drive(disk, high_speed) for _, disk in disks]
+        self.addressed = 0
+
+    def answer(self, heard: Sequence[int], is_command: bool) -> Reply:
+        """`heard` is a frame with its checksum. A value above 255 lacked its stop bit."""
+        is_sound = max(heard) < 0x100 and checksum(heard[:-1]) == heard[-1]
+        frame = bytes(heard[:-1]) if is_sound else None
+        if not is_command:
+            return self.drives[self.addressed].data(frame)
+        if not frame or not 0 <= frame[0] - FIRST_DEVICE < len(self.drives):
+            return Reply([])
+        self.addressed = frame[0] - FIRST_DEVICE
+        return self.drives[self.addressed].command(frame[1], frame[2] | frame[3] << 8)
+
+    def written_media(self) -> dict[str, bytes]:
+        """The disks that have changed, by the name for a copy of each."""
+        media: dict[str, bytes] = {}
+        pairs = zip(self._inserted, self.drives, strict=True)
+        for number, ((stem, before), drive) in enumerate(pairs, 1):
+            if (now := drive.disk) is not before:
+                suffix = ".atr" if now.is_atr else ".xfd"
+                name = f"{stem}{suffix}"
+                media[f"{stem}-d{number}{suffix}" if name in media else name] = now.to_file()
+        return media
+
+
+class Drives(Chain):
+    """A chain on a simulated machine's cable. `uart` is the name of the `Uart` in its engine."""
 
     def __init__(
-        self, engine: Engine, uart: str, disks: Sequence[Disk], high_speed: bool = False
+        self, engine: Engine, uart: str, disks: Sequence[tuple[str, Disk]], high_speed: bool = False
     ) -> None:
+        super().__init__(disks, high_speed)
         self._engine, self._uart = engine, uart
-        self._drives = [Drive(disk, high_speed) for disk in disks]
         engine.set(f"{uart}.high_speed", high_speed)
-        self._addressed = 0
-
-    @property
-    def disks(self) -> list[Disk]:
-        return [drive.disk for drive in self._drives]
 
     def serve(self) -> None:
         """Answer the frame that has arrived, if one has."""
         engine, uart = self._engine, self._uart
         if not engine.get(f"{uart}.arrived"):
             return
-        rows = engine.read(f"{uart}.inbox", 0, engine.get(f"{uart}.received")).tolist()
-        frame = bytes(rows[:-1]) if max(rows) < 0x100 and checksum(rows[:-1]) == rows[-1] else None
-
-        reply = Reply([])
-        if not engine.get(f"{uart}.is_command"):
-            reply = self._drives[self._addressed].data(frame)
-        elif frame and 0 <= frame[0] - FIRST_DEVICE < len(self._drives):
-            self._addressed = frame[0] - FIRST_DEVICE
-            reply = self._drives[self._addressed].command(frame[1], frame[2] | frame[3] << 8)
+        heard = engine.read(f"{uart}.inbox", 0, engine.get(f"{uart}.received")).tolist()
+        reply = self.answer(heard, bool(engine.get(f"{uart}.is_command")))
 
         outbox = [
             byte | (pause << 8 if index == 0 else 0)
@@ -201,17 +225,17 @@ class Drives:
         if outbox:
             engine.write(f"{uart}.outbox", 0, outbox)
         registers = {"arrived": 0, "is_command": 0, "received": 0, "sent": 0, "queued": len(outbox)}
-        registers["wanted"] = reply.expects + 1 if reply.expects else 0
+        registers["wanted"] = reply.frame_size
         for name, value in registers.items():
             engine.set(f"{uart}.{name}", value)
 
     def save(self) -> tuple[list[Drive], int]:
         """The state that is not the engine's."""
-        return [replace(drive) for drive in self._drives], self._addressed
+        return [replace(drive) for drive in self.drives], self.addressed
 
     def restore(self, saved: tuple[list[Drive], int]) -> None:
-        drives, self._addressed = saved
-        self._drives = [replace(drive) for drive in drives]
+        drives, self.addressed = saved
+        self.drives = [replace(drive) for drive in drives]
 
 
 def checksum(data: Sequence[int]) -> int:

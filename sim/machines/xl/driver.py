@@ -52,11 +52,10 @@ class XlDriver(Driver):
         self.roms = {name: images[name] for name in ("cart.rom", "basic", "os") if images[name]}
         for strap, value in fitting.straps.items():
             engine.set(strap, value)
-        self._fitting, self._disks = fitting, setup.disks
+        self._fitting = fitting
         self._ram_size = fitting.main_ram_size
         self.channels = 2 if fitting.stereo else 1
-        disks = [disk for _, disk in setup.disks]
-        self._drives = Drives(engine, "fixture.uart", disks, setup.fast_sio)
+        self._drives = Drives(engine, "fixture.uart", setup.disks, setup.fast_sio)
 
     def drive(self, down: Controls) -> None:
         engine = self.engine
@@ -121,13 +120,7 @@ class XlDriver(Driver):
         self._drives.restore(cast(tuple[list[Drive], int], saved))
 
     def written_media(self) -> Mapping[str, bytes]:
-        media: dict[str, bytes] = {}
-        pairs = zip(self._disks, self._drives.disks, strict=True)
-        for number, ((stem, before), now) in enumerate(pairs, 1):
-            if now is not before:
-                suffix = ".atr" if now.is_atr else ".xfd"
-                name = f"{stem}{suffix}"
-                media[f"{stem}-d{number}{suffix}" if name in media else name] = now.to_file()
+        media = self._drives.written_media()
         if dos := self._fitting.dos:
             sectors = self.engine.read("ramdisk.sectors", 0, RAM_DISK_SIZE).tobytes()
             if sectors != dos.sectors:

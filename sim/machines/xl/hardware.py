@@ -1,5 +1,6 @@
 """The 800XL as gateware for a board, and what a serial terminal's keys do on it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from colorclock.hdl.link.outfit import Outfit
@@ -14,6 +15,7 @@ from colorclock.sim.errors import InputError
 
 from ..room import Room, room, trace_room
 from .keyboard import KEY_CODES, keys_for
+from .loading import Setup
 
 _SHIFT, _CONTROL = 0x40, 0x80
 
@@ -30,9 +32,12 @@ _EXTRAS = (
 
 @dataclass(frozen=True)
 class XlHardware:
-    fitting: Fitting
-    extras = _EXTRAS
+    setup: Setup
     picture_words = 4 * 128
+
+    @property
+    def fitting(self) -> Fitting:
+        return self.setup.fitting
 
     @property
     def roms(self) -> dict[str, bytes]:
@@ -52,6 +57,7 @@ class XlHardware:
     def needs(self) -> Room:
         fitting = self.fitting
         return room(
+            stereo=fitting.stereo,
             ram=fitting.ram_kb * K,
             os=len(fitting.os),
             basic=len(fitting.basic),
@@ -62,6 +68,9 @@ class XlHardware:
     @property
     def spare_ram(self) -> int:
         return (self.fitting.ram_kb - min(RAM_SIZES)) * K
+
+    def extras(self, luts: int) -> Sequence[Room]:
+        return _EXTRAS
 
     def machine(self) -> Atari800XL:
         return Atari800XL(self.fitting)

@@ -11,6 +11,7 @@ from colorclock.sim.loading.programs import Program
 
 from ..spec import Blanks, Causes, Hardware, HostKeys, Layout, MachineSpec
 from . import causes, driver, keyboard, loading, trial
+from .cable import Cable
 from .raster import COLUMNS, ROWS, XlRaster
 
 _SWITCHES = (*STICKS, *driver.CONSOLE, *PADDLE_BUTTONS, "break")
@@ -78,10 +79,11 @@ def _hardware(setup: loading.Setup, tv: Standard, program: Program) -> Hardware:
 
     if setup.disks:
         raise InputError(
-            f"{program.origin} is a disk, and only the simulator has a drive; "
-            "give a cartridge, an XEX or a BASIC program"
+            f"{program.origin} is a disk, which a board cannot hold; serve it with "
+            "'colorclock board disk', or give a cartridge, an XEX or a BASIC program"
         )
-    return XlHardware(replace(setup.fitting, dos=None))  # its RAM disk would fill a board
+    fitting = replace(setup.fitting, dos=None)  # its RAM disk would fill a board
+    return XlHardware(replace(setup, fitting=fitting))
 
 
 XL = MachineSpec[loading.Setup](
@@ -116,5 +118,6 @@ XL = MachineSpec[loading.Setup](
     blanks=Blanks("antic.beam.vblank", "vertical blank", "vertical blank"),
     layout=_LAYOUT,
     hardware=_hardware,
+    serial_drives=Cable,
     default_program="basic",
 )

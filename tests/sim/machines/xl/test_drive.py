@@ -43,7 +43,9 @@ class Cable:
         self.engine = engines.start(
             engines.Design("sio", engines.Factory(f"{__name__}:build")), "native"
         )
-        self.drives = drive.Drives(self.engine, "uart", [disk.parse(image) for image in images])
+        self.drives = drive.Drives(
+            self.engine, "uart", [("disk", disk.parse(image)) for image in images]
+        )
         self.line = []
 
     def wait(self, clocks):
@@ -114,7 +116,7 @@ def test_status_read_and_write_in_each_density(count, size, status, geometry):
         assert cable.write(code, sector, framed(data)) == b"AC"
         assert cable.command("R", sector) == b"AC" + framed(data)
         expected[sector - 1] = data
-    assert cable.drives.disks[0].to_file() == atr(b"".join(expected), size)
+    assert cable.drives.drives[0].disk.to_file() == atr(b"".join(expected), size)
 
 
 def test_answers_keep_to_the_protocols_times():
@@ -187,7 +189,7 @@ def test_format(before, code, geometry, after):
     if geometry:
         assert cable.write("O", 0, framed(bytes.fromhex(geometry))) == b"AC"
     assert cable.command(code) == b"AC" + framed(b"\xff" * size)
-    assert cable.drives.disks[0].to_file() == atr(bytes(384 + (count - 3) * size), size)
+    assert cable.drives.drives[0].disk.to_file() == atr(bytes(384 + (count - 3) * size), size)
 
 
 def test_a_geometry_that_cannot_be_is_an_error():
@@ -200,4 +202,4 @@ def test_a_write_protected_image_stays_as_it_is():
     assert cable.write("W", 5, framed(bytes(128))) == b"AE"
     assert cable.command("S")[2:4] == bytes([0x1C, 0xBF])
     assert cable.command("!").startswith(b"AE")
-    assert cable.drives.disks[0].to_file() == image(flags=1)
+    assert cable.drives.drives[0].disk.to_file() == image(flags=1)
