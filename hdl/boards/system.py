@@ -83,7 +83,7 @@ class System(wiring.Component):
 
     def _sound(self, m: Module, step: Signal) -> Signal:
         """The machine's level, brought to the pixel clock as the words are, and along its curve."""
-        audio = self.wrapper.machine.audio
+        audio = self.wrapper.audio
         held = Signal(len(audio))
         level = Signal(len(self.level))
         m.submodules.sound_cdc = sound_cdc = PulseSynchronizer("machine", "sync")

@@ -53,6 +53,7 @@ class Wrapper(wiring.Component, Generic[Machine]):
     """
     Attributes:
         period: A restart keeps the machine in step with the raster, modulo this many clocks.
+        audio: The level for the board's one channel of sound.
 
     Members:
         rx, tx: The serial line.
@@ -68,6 +69,7 @@ class Wrapper(wiring.Component, Generic[Machine]):
 
     def __init__(self, machine: Machine, picture: Picture, keys: KeyMap, outfit: Outfit) -> None:
         self.machine, self.picture, self._outfit = machine, picture, outfit
+        self.audio: Value = machine.audio
         self._pause = Signal(name="pause")
         self._stick = Signal(5, name="stick")  # a keyboard's share of the first joystick
         self._terminal = Terminal(keys)

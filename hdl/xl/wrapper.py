@@ -17,6 +17,8 @@ from .machine import Atari800XL
 class XlWrapper(Wrapper[Atari800XL]):
     def __init__(self, machine: Atari800XL, mode: Mode, keys: KeyMap, outfit: Outfit) -> None:
         super().__init__(machine, xl_picture(mode), keys, outfit)
+        if outfit.straps["stereo"]:
+            self.audio = (machine.audio + machine.audio_right)[1:]
         self._ps2 = Ps2Keyboard(keys)
         self._lines = mode.machine_lines
         self.period = self._lines * CLOCKS_PER_LINE  # its line buffers tie it to the raster
