@@ -1,7 +1,7 @@
 """What a machine's `Causes` look into: the signals before a pixel, and the CPU's writes."""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +34,7 @@ class PixelTracer:
     Args:
         last_write: Given an address, a clock and a value of `program.bank`, finds the clock of
             the last write before it.
+        more: Signals to have, beside those of the machine's `Causes`.
     """
 
     def __init__(
@@ -42,12 +43,13 @@ class PixelTracer:
         replay: Replay,
         window: tuple[int, int],
         last_write: Callable[[int, int, int], int | None],
+        more: Sequence[str] = (),
     ) -> None:
         self.clock, end = window
         self.paragraphs: list[Paragraph] = []
         self.addresses: dict[str, int] = {}
         self._target, self._last_write = target, last_write
-        names = ["beam.clock", *target.spec.causes.signals]
+        names = ["beam.clock", *target.spec.causes.signals, *more]
         self._first, self._arrays = replay.record(names, self.clock - REACH, end)
         self._lists: dict[str, list[int]] = {name: a.tolist() for name, a in self._arrays.items()}
         self._moments: dict[tuple[tuple[str, int], ...], list[int]] = {}

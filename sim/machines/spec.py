@@ -85,6 +85,22 @@ class Causes:
 
 
 @dataclass(frozen=True)
+class Absences:
+    """
+    Attributes:
+        objects: Those that can be asked about, by their keys in `Causes.names`.
+        signals: Those that the functions read, beside the ones of `Causes`.
+        why_not: Says in a clause why a pixel does not show an object.
+        follow: Reports the writes behind that.
+    """
+
+    objects: Sequence[str]
+    signals: Sequence[str]
+    why_not: Callable[[PixelTrace, str], str]
+    follow: Callable[[PixelTrace, str], None]
+
+
+@dataclass(frozen=True)
 class Blanks:
     """The signal of the vertical blank, and the names of its parts before and after the picture."""
 
@@ -224,6 +240,7 @@ class MachineSpec(Generic[Setup]):
     sound_curve: Sequence[float]
 
     causes: Causes
+    absences: Absences
     stalls: Mapping[str, Mapping[str, int]]
     blanks: Blanks
     layout: Layout

@@ -222,9 +222,13 @@ class Machine:
         clocks = max(integer("before", before), 0) * self._harness.clocks_per_cycle
         return trace.tracing(self._target, arguments.path("path", path), names, clocks)
 
-    def explain(self, x: int, y: int) -> Explanation:
-        """Why the pixel in that column and row of the last frame has its colour."""
-        return explain(self._target, integer("x", x), integer("y", y))
+    def explain(self, x: int, y: int, why_not: str | None = None) -> Explanation:
+        """Why the pixel in that column and row of the last frame has its colour.
+
+        `why_not` names an object that it does not show, such as `player0`, or is `all`.
+        """
+        name = None if why_not is None else arguments.text("why_not", why_not)
+        return explain(self._target, integer("x", x), integer("y", y), name)
 
     def instructions(self) -> list[Instruction]:
         """All that the CPU began during the last frame."""

@@ -5,8 +5,8 @@ from colorclock.sim.harness.power_on import CPU_REGISTERS, Undefined
 from colorclock.sim.harness.television import Standard
 from colorclock.sim.loading.programs import Program
 
-from ..spec import Blanks, Causes, Hardware, HostKeys, Layout, MachineSpec
-from . import causes, driver, loading, sound
+from ..spec import Absences, Blanks, Causes, Hardware, HostKeys, Layout, MachineSpec
+from . import absences, causes, driver, loading, sound
 from .raster import VcsRaster
 from .timing import LONGEST_FRAME
 
@@ -83,6 +83,7 @@ VCS = MachineSpec[loading.Cartridge](
     colors=VcsRaster.colors,
     sound_curve=sound.CURVE,
     causes=Causes(causes.SIGNALS, causes.investigate, causes.NAMES),
+    absences=Absences(absences.OBJECTS, absences.SIGNALS, absences.why_not, absences.follow_absent),
     stalls={"WSYNC": {"cpu.rdy": 0, "cpu.bus__rw": 1}},
     blanks=Blanks("tia.priority.vblank", "vertical blank", "overscan"),
     layout=_LAYOUT,

@@ -13,18 +13,18 @@ NAMES = {
     "CONFLICT": "black, as PRIOR's bits switch off every layer that is here",
     "BLANK": "the blank",
 }
-_SPRITES = [f"{kind}{n}" for kind in "PM" for n in range(4)]
+SPRITES = [f"{kind}{n}" for kind in "PM" for n in range(4)]
 SIGNALS = [
     *("gtia.probe.winner", "gtia.probe.color_register", "gtia.palette.hires_pixels"),
     *("gtia.palette.nibble", "gtia.palette.nibble_mode", "gtia.sprites.x", "gtia.sprites.slot"),
     *("gtia.gractl.players", "gtia.gractl.missiles", "gtia.sprites.odd_line", "gtia.vdelay"),
-    *(f"gtia.sprites.{sprite.lower()}.hpos" for sprite in _SPRITES),
+    *(f"gtia.sprites.{sprite.lower()}.hpos" for sprite in SPRITES),
     *("antic.ir", "antic.probe.ir_addr", "antic.probe.screen_addr", "antic.shifter.window"),
     *("antic.bus__phi2", "antic.halt_n", "antic.addr", "antic.data"),
     *("banking.antic_window", "banking.bank"),
 ]
 
-_FROM_SHIFTER, _FROM_SPRITE_LOAD = 3, 2  # clocks until a pixel leaves GTIA
+_FROM_SHIFTER, FROM_SPRITE_LOAD = 3, 2  # clocks until a pixel leaves GTIA
 _ENDS_DMA = {"antic.bus__phi2": 1, "antic.halt_n": 0}
 
 
@@ -45,23 +45,28 @@ def investigate(pixel: PixelTrace, column: int) -> tuple[str, str | None]:
         part = {"LUMINANCES": "luminance", "HUES": "hue"}.get(
             pixel.state("gtia.palette.nibble_mode")
         )
-        if part and winner not in _SPRITES:
+        if part and winner not in SPRITES:
             nibble = pixel.value("gtia.palette.nibble")
             pixel.who_wrote(f"The screen gives the {part}, {nibble}", "PRIOR", pixel.clock)
-    if winner in _SPRITES:
-        _sprite(pixel, winner)
+    if winner in SPRITES:
+        follow_sprite(pixel, winner)
     _playfield(pixel)
     return winner, register
 
 
-def _sprite(pixel: PixelTrace, sprite: str) -> None:
+def when_loaded(pixel: PixelTrace, sprite: str) -> int:
+    """The last clock within a line in which the beam met a sprite's position, else the pixel's."""
+    hpos, now = f"gtia.sprites.{sprite.lower()}.hpos", pixel.clock - FROM_SPRITE_LOAD
+    clocks = range(now, now - 228, -1)
+    return next(
+        (n for n in clocks if pixel.value("gtia.sprites.x", n) == pixel.value(hpos, n)), now
+    )
+
+
+def follow_sprite(pixel: PixelTrace, sprite: str) -> None:
+    """Report the writes behind its graphics and its position."""
     is_player, number = sprite[0] == "P", int(sprite[1])
-    hpos = f"gtia.sprites.{sprite.lower()}.hpos"
-    loaded = pixel.clock - _FROM_SPRITE_LOAD
-    for _ in range(228):
-        if pixel.value("gtia.sprites.x", loaded) == pixel.value(hpos, loaded):
-            break
-        loaded -= 1
+    loaded = when_loaded(pixel, sprite)
     graphics = f"GRAF{sprite}" if is_player else "GRAFM"
     written = pixel.who_wrote("Graphics", graphics, loaded)
 

@@ -10,6 +10,7 @@ from . import screen
 
 _LINES, _CLOCKS = slice(8, 248), slice(32, 224)
 ROWS, COLUMNS = _LINES.stop - _LINES.start, 2 * (_CLOCKS.stop - _CLOCKS.start)
+FIRST_CLOCK = _CLOCKS.start
 
 _PAL_STEPS = (0, 1, 2, 3, 4, 5, 7, 8, 9, 10, 12, 13, 14, 15, 16)
 

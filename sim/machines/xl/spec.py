@@ -9,8 +9,8 @@ from colorclock.sim.harness.power_on import CPU_REGISTERS, Undefined
 from colorclock.sim.harness.television import Standard
 from colorclock.sim.loading.programs import Program
 
-from ..spec import Blanks, Causes, Hardware, HostKeys, Layout, MachineSpec
-from . import causes, driver, keyboard, loading, trial
+from ..spec import Absences, Blanks, Causes, Hardware, HostKeys, Layout, MachineSpec
+from . import absences, causes, driver, keyboard, loading, trial
 from .cable import Cable
 from .raster import COLUMNS, ROWS, XlRaster
 
@@ -110,6 +110,7 @@ XL = MachineSpec[loading.Setup](
     has_text=True,
     sound_curve=[level / 75 for level in range(76)],
     causes=Causes(causes.SIGNALS, causes.investigate, causes.NAMES),
+    absences=Absences(absences.OBJECTS, absences.SIGNALS, absences.why_not, absences.follow_absent),
     stalls={
         "WSYNC": {"cpu.halt_n": 1, "cpu.rdy": 0, "cpu.bus__rw": 1},
         "DMA": {"cpu.halt_n": 0, "antic.ref_n": 1},
