@@ -77,7 +77,8 @@ def _cure(loaded: Loaded, options: Options, name: str) -> str:
 
     words = ["colorclock", "build", loaded.program.origin, "--board", name]
     for field in fields(options):
-        if (value := getattr(options, field.name)) != field.default:
+        value = getattr(options, field.name)
+        if value != field.default and field.name != "symbols":
             words += [f"--{field.name.replace('_', '-')}", *([] if value is True else [str(value)])]
     return f"this builds one that holds it:\n  {shlex.join(words)}"
 

@@ -149,6 +149,7 @@ def test_a_long_paste_is_paused_and_break_drops_the_rest():
         middles = levels.argmin() + (np.arange(10) + 0.5) * CLOCKS_PER_BIT
         return list(levels[middles.astype(int)])
 
+    xl.wait(1)  # for the start-up line
     assert answer(b"1" * 1000) is None
     assert answer(b"1" * 50) == serial_levels(b"\x13")
     assert answer(b"\x03") == serial_levels(b"\x11")

@@ -42,7 +42,7 @@ def assert_as_simulated(colorclock, desk, program, trigger, top, steps):
         assert ours[name][30 * steps :] == theirs[name][30 * steps :], name
     for clock in range(steps - 1, 240 * steps, steps):
         data = "cpu.bus__r_data" if ours["cpu.bus__rw"][clock] else "cpu.bus__w_data"
-        assert ours[data][clock] == theirs[data][clock]
+        assert ours[data][clock] == theirs[data][clock] == ours["bus.data"][clock]
     assert ours["trigger"].index(1) == 149 * steps
     return ours
 
