@@ -14,7 +14,7 @@ from colorclock.sim.harness.driver import Driver
 from colorclock.sim.harness.raster import Raster
 from colorclock.sim.harness.television import CLOCKS_PER_LINE, PAL, Standard
 
-from . import ramdisk, screen, upgrades
+from . import ramdisk, screen, stray_jumps, upgrades
 from .drive import Drive, Drives
 from .keyboard import KEY_CODES
 from .loading import Setup
@@ -52,6 +52,7 @@ class XlDriver(Driver):
         self.roms = {name: images[name] for name in ("cart.rom", "basic", "os") if images[name]}
         for strap, value in fitting.straps.items():
             engine.set(strap, value)
+        stray_jumps.watch(engine, setup.firmware[-1])
         self._fitting = fitting
         self._ram_size = fitting.main_ram_size
         self.channels = 2 if fitting.stereo else 1
@@ -108,7 +109,7 @@ class XlDriver(Driver):
         return max(len(self._fitting.romdisk) - self.engine.get("romdisk.position"), 0)
 
     def advice(self) -> list[str]:
-        return list(upgrades.advice(self.engine, self._fitting))
+        return [*stray_jumps.advice(self.engine), *upgrades.advice(self.engine, self._fitting)]
 
     def serve(self) -> None:
         self._drives.serve()

@@ -14,6 +14,7 @@ from colorclock.sim.harness.fixture import Fixture, RegisterMap, Taps, named
 from colorclock.sim.harness.television import NTSC, PAL
 
 from .screen_tap import ScreenTap
+from .stray_tap import StrayTap
 from .uart import Uart
 from .upgrades_tap import UpgradesTap
 
@@ -36,6 +37,7 @@ class XlFixture(Fixture):
 
         m.submodules.screen = ScreenTap(machine.antic)
         m.submodules.upgrades = UpgradesTap(machine)
+        m.submodules.stray = StrayTap(machine)
         m.submodules.uart = uart = Uart()
         m.d.comb += [
             uart.data_out.eq(machine.sio.data_out),
