@@ -1,5 +1,7 @@
 """MAXTER MIND on a 32K machine, through the joystick and the keys."""
 
+import colorsys
+
 import numpy as np
 import pytest
 
@@ -7,8 +9,10 @@ from colorclock.sim import boot
 from colorclock.sim.games import maxtermind
 from colorclock.sim.games.maxtermind import BLANK_ROW, NO_PEGS, Player, marked
 from colorclock.sim.games.maxtermind_screen import Row
+from colorclock.sim.harness import television
 from colorclock.sim.loading import assembled
 from colorclock.sim.machines.xl import xex
+from colorclock.sim.machines.xl.raster import XlRaster
 from colorclock.sim.testbench.bench import Bench
 
 
@@ -154,3 +158,27 @@ def test_it_plays_on_a_pal_machine_with_64k():
     player.guess((4, 3, 2, 1, 0))
     player.press("option", 2)
     assert player.screen.rows[0] == marked((4, 3, 2, 1, 0), player.screen.answer)
+
+
+HUES = {"red": 0, "orange": 30, "yellow": 60, "green": 120, "cyan": 180, "blue": 240, "purple": 280}
+
+
+@pytest.mark.parametrize("tv", ["ntsc", "pal"])
+def test_each_peg_is_nearest_to_the_hue_of_its_name(tv):
+    palette = television.palette(XlRaster.colors, television.standard(tv))
+    tray = Player(boot("maxtermind", tv=tv)).screen.tray
+    *coloured, white = (colorsys.rgb_to_hsv(*palette[colour] / 255) for colour in tray)
+    names = [
+        min(HUES, key=lambda name: abs((360 * hue - HUES[name] + 180) % 360 - 180))
+        for hue, _, _ in coloured
+    ]
+    assert names == list(HUES)
+    assert white[1] == 0 and coloured[0][1] > 0.75  # a duller red is brown
+
+
+@pytest.mark.parametrize("tv, answer", [("ntsc", [5, 7, 2, 6, 1]), ("pal", [7, 4, 6, 5, 3])])
+def test_it_draws_what_it_drew_in_release_0_1_0_so_that_recordings_replay(tv, answer):
+    """This hangs on every cycle of the OS's vertical blank, and of the game's interrupts."""
+    machine = boot("maxtermind", tv=tv)
+    machine.run(frames=41)
+    assert list(machine.peek("answer", 5)) == answer
