@@ -45,7 +45,7 @@ class Player:
     @property
     def tries(self) -> list[Try]:
         """The numbered rows on the screen, with the one being filled in."""
-        found = []
+        found: list[Try] = []
         for line, text in enumerate(self.text.splitlines()):
             if match := re.fullmatch(rf"\* TRY {len(found) + 1} ([1-7-]{{5}}) +(\d?) +\*", text):
                 blue = tuple(self._is_blue(line, place) for place in range(PLACES))
