@@ -168,3 +168,10 @@ def test_a_blank_disk_is_a_boot_error(tmp_path, filler):
     xl = boot(tmp_path / "blank.atr", basic="off")
     xl.run(frames=45)
     assert xl.frame.text.split()[:2] == ["BOOT", "ERROR"]
+
+
+def test_with_basic_a_blank_disk_leads_to_its_prompt(tmp_path):
+    (tmp_path / "blank.atr").write_bytes(atr(bytes(720 * 128)))
+    xl = boot(tmp_path / "blank.atr")
+    xl.run(frames=45)
+    assert xl.frame.text.split() == ["READY"]
