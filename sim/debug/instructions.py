@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import struct
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
@@ -35,7 +36,14 @@ _VECTOR_CYCLE = 5
 _VECTORS = {0xFFFA: "NMI", 0xFFFC: "RESET", 0xFFFE: "IRQ"}
 _INDEXED = (Mode.ZPX, Mode.ZPY, Mode.ABX, Mode.ABY)
 _READS = np.array([OPCODES[code].operation.kind is Kind.READ for code in range(256)])
+_LENGTHS = np.array([OPCODES[code].mode.length for code in range(256)])
 _BANK = 0x1000
+
+# All that decides how an instruction is spelt. `register` is the one that its last cycle reached.
+# An interrupt has no length, and the address of its vector for its code.
+_FIELDS = {"address": "H", "memory": "B", "length": "B", "code": "I", "register": "I", "row": "I"}
+_KEY = np.dtype(list(_FIELDS.items()))
+_UNPACK = struct.Struct("".join(_FIELDS.values())).unpack
 
 
 @dataclass(frozen=True)
@@ -109,35 +117,59 @@ class Reader:
         self._symbols, self._registers = target.symbols, target.registers
         self._location = target.location
         self._steps = target.harness.clocks_per_cycle
-        self._known: dict[tuple[int, bytes, int, int, int], Spelling] = {}
+        self.spellings: list[Spelling] = []
+        self._numbers: dict[bytes, int] = {}
 
     def read(self, pins: Mapping[str, NDArray]) -> Iterator[tuple[int, Spelling]]:
         """Each instruction, with the row at which the cycle starts that its fetch succeeds in."""
+        rows, numbers = self.find(pins)
+        return zip(rows.tolist(), map(self.spellings.__getitem__, numbers.tolist()), strict=True)
+
+    def find(self, pins: Mapping[str, NDArray]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """The same as two arrays, the second of which has indices into `spellings`."""
         phi2, addr, rw, data, sync, rdy, halt_n, pending, register, memory, place = (
             pins[pin] for pin in PINS
         )
-        ends = np.flatnonzero(phi2 & halt_n & (rdy | rw ^ 1))  # of the cycles that the CPU used
-        fetches = np.flatnonzero(sync[ends]).tolist()
-        rows, addresses = ends.tolist(), addr[ends].tolist()
-        registers, interrupted = register[ends].tolist(), pending[ends].tolist()
-        memories, places = memory[ends].tolist(), place[ends].tolist()
-        read = data[ends].astype(np.uint8).tobytes()
+        ends = np.flatnonzero(
+            phi2 & halt_n & (rdy | rw ^ 1) != 0
+        )  # of the cycles that the CPU used
+        cycles = np.flatnonzero(sync[ends] != 0)
+        fetches = ends[cycles]
 
-        for at, following in zip(fetches, [*fetches[1:], len(ends)], strict=False):
-            row = max(rows[at] - self._steps + 1, 0)
-            if interrupted[at]:
-                vector = addresses[min(at + _VECTOR_CYCLE, len(ends) - 1)]
-                name = _VECTORS.get(vector, "interrupt")
-                yield row, Spelling(addresses[at], b"", name, "", "", "", "")
-                continue
-            code = read[at : at + OPCODES[read[at]].mode.length]
-            if code[0] == _JSR:
-                code = code[:2] + read[at + _JSR_HIGH_BYTE : at + _JSR_HIGH_BYTE + 1]
-            key = addresses[at], code, registers[following - 1], memories[at], places[at]
-            yield row, self._known.get(key) or self._known.setdefault(key, self._spell(*key))
+        def later(count: int | NDArray[np.intp]) -> NDArray[np.intp]:
+            return ends.take(cycles + count, mode="clip")
 
-    def _spell(self, address: int, code: bytes, register: int, memory: int, row: int) -> Spelling:
-        """`register` is the one that the instruction's last cycle reached."""
+        opcodes = data[fetches].astype(np.intp)
+        high_byte = np.where(opcodes == _JSR, _JSR_HIGH_BYTE, 2)
+        read = np.where(cycles + high_byte < len(ends), 3, np.minimum(len(ends) - cycles, 2))
+        keys = np.zeros(len(cycles), _KEY)
+        keys["address"], keys["memory"], keys["row"] = (
+            addr[fetches],
+            memory[fetches],
+            place[fetches],
+        )
+        keys["length"] = length = np.minimum(_LENGTHS[opcodes], read)
+        low, high = (data[later(count)].astype(np.intp) for count in (1, high_byte))
+        keys["code"] = (opcodes | low << 8 | high << 16) & (1 << 8 * length) - 1
+        keys["register"] = register[later(np.diff(cycles, append=len(ends)) - 1)]
+        interrupts = pending[fetches] != 0
+        keys["length"][interrupts] = 0
+        keys["code"][interrupts] = addr[later(_VECTOR_CYCLE)[interrupts]]
+
+        packed = keys.view(f"V{_KEY.itemsize}").tolist()
+        for key in dict.fromkeys(packed).keys() - self._numbers.keys():
+            self._numbers[key] = len(self.spellings)
+            self.spellings.append(self._spell(*_UNPACK(key)))
+        numbers = np.fromiter(map(self._numbers.__getitem__, packed), np.intp, len(packed))
+        return np.maximum(fetches - self._steps + 1, 0), numbers
+
+    def _spell(
+        self, address: int, memory: int, length: int, word: int, register: int, row: int
+    ) -> Spelling:
+        """From a `_KEY`."""
+        if not length:
+            return Spelling(address, b"", _VECTORS.get(word, "interrupt"), "", "", "", "")
+        code = word.to_bytes(length, "little")
         location = self._location(memory, row)
         origin = self._symbols.origin(address, location, code)
         mode = OPCODES[code[0]].mode

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from colorclock.sim.engines.vcd import CLOCK_NAME
+from colorclock.sim.engines import SignalInfo
+from colorclock.sim.engines.trace.format import CLOCK_NAME
 from colorclock.sim.machines.target import Target
 
 GTKWAVE, SURFER = ".gtkw", ".sucl"
@@ -64,8 +65,8 @@ def _gtkwave(
     for title, names in groups.items():
         rows += [_HEADING, f"-{title}"]
         for name in names:
-            info = target.harness.engine.signals.get(name)
-            if name == CLOCK_NAME or info and info.width == 1 and not info.states:
+            info = _info(target, name)
+            if info and info.width == 1 and not info.states:
                 rows += [_BIT_ROW, f"{top}.{name}"]
             elif info is None or info.states:
                 rows += [_TEXT_ROW, f"{top}.{name}"]
@@ -75,11 +76,20 @@ def _gtkwave(
     return "\n".join([*rows, ""])
 
 
+def _info(target: Target, name: str) -> SignalInfo | None:
+    """Of the clock, a signal or a row of a memory. A note has none."""
+    engine, (memory, is_row, _) = target.harness.engine, name.partition("[")
+    if is_row and memory in engine.memories:
+        return SignalInfo(engine.memories[memory].width)
+    return SignalInfo(1) if name == CLOCK_NAME else engine.signals.get(name)
+
+
 def _surfer(target: Target, groups: dict[str, list[str]], marker: int | None) -> str:
     rows = []
     for title, names in groups.items():
         rows.append(f"divider_add {title.replace(' ', '_')}")
-        rows += [f"variable_add {target.spec.driver.design.name}.{name}" for name in names]
+        for name in names:  # Surfer shows a memory as a scope
+            rows.append(f"variable_add {target.spec.driver.design.name}.{name.replace('[', '.[')}")
     if marker is not None:
         time = marker * target.harness.tv.period_ps
         rows += [f"cursor_set {time}", f"marker_set here {time}"]

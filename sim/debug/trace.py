@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import difflib
 import fnmatch
-import shutil
-import tempfile
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from colorclock.sim import tools
-from colorclock.sim.engines.notes import Columns, Notes
+from colorclock.sim.engines.trace.notes import Notes
 from colorclock.sim.errors import InputError
 from colorclock.sim.harness.replay import Replay, rewound
 from colorclock.sim.machines.target import Target
@@ -21,6 +19,9 @@ from colorclock.sim.machines.target import Target
 from . import instructions
 
 INSTRUCTION, LABEL, SOURCE = NOTES = ("program.instruction", "program.label", "program.source")
+MOST_ROWS = 1024
+
+_MEMORY_ROWS = re.compile(r"([\w.]+)\[([^:\]]+)(?::([^\]]+))?\]")
 
 
 class Window(NamedTuple):
@@ -29,6 +30,25 @@ class Window(NamedTuple):
     start: int
     end: int
     marker: int | None = None
+
+
+def choose(target: Target, patterns: Iterable[str] | None) -> list[str]:
+    """As `select`, where a pattern may also be `MEMORY[PLACE]` or `MEMORY[PLACE:PLACE]`."""
+    globs, rows = [], []
+    for pattern in patterns or ():
+        match = _MEMORY_ROWS.fullmatch(pattern)
+        if match and (memory := match[1].lower()) in target.harness.engine.memories:
+            first, last = map(target.symbols.address, (match[2], match[3] or match[2]))
+            if not 0 <= last - first < MOST_ROWS:
+                raise InputError(
+                    f"cannot trace {pattern}; give from 1 to {MOST_ROWS} rows, in order"
+                )
+            rows += [f"{memory}[{address:#x}]" for address in range(first, last + 1)]
+        else:
+            globs.append(pattern)
+    if rows and not globs:
+        return list(dict.fromkeys(rows))
+    return [*select(target.signals, None if patterns is None else globs), *dict.fromkeys(rows)]
 
 
 def select(signals: Iterable[str], patterns: Iterable[str] | None) -> list[str]:
@@ -57,15 +77,14 @@ def _matching(names: list[str], pattern: str) -> set[str]:
 def tracing(target: Target, path: Path, names: list[str], before: int = 0) -> Iterator[None]:
     """Trace from `before` clocks ago to the end of the `with`, as FST if the path ends so."""
     harness = target.harness
-    with _as_vcd(path) as vcd:
-        signals = [name for name in names if name not in NOTES]
-        notes = notes_for(target, tuple(name for name in names if name in NOTES))
-        with rewound(harness, before) if before else nullcontext():
-            harness.engine.start_trace(vcd, signals, harness.tv.period_ps, notes)
-        try:
-            yield
-        finally:
-            harness.engine.stop_trace()
+    signals = [name for name in names if name not in NOTES]
+    notes = notes_for(target, tuple(name for name in names if name in NOTES))
+    with rewound(harness, before) if before else nullcontext():
+        harness.engine.start_trace(path, signals, harness.tv.period_ps, notes)
+    try:
+        yield
+    finally:
+        harness.engine.stop_trace()
 
 
 def retrace(target: Target, path: Path, names: list[str], window: Window) -> None:
@@ -79,11 +98,12 @@ def retrace(target: Target, path: Path, names: list[str], window: Window) -> Non
 def notes_for(target: Target, names: tuple[str, ...]) -> Notes | None:
     reader = instructions.Reader(target)
 
-    def make(first: int, pins: Columns) -> Iterator[tuple[int, str, str]]:
-        for row, spelling in reader.read(pins):
-            yield from ((first + row, *note) for note in _texts(spelling).items())
+    def texts(number: int) -> list[str]:
+        return list(map(_texts(reader.spellings[number]).__getitem__, names))
 
-    return Notes(names, instructions.PINS, instructions.LONGEST, make) if names else None
+    return (
+        Notes(names, instructions.PINS, instructions.LONGEST, reader.find, texts) if names else None
+    )
 
 
 def notes_now(target: Target) -> dict[str, str]:
@@ -95,28 +115,3 @@ def notes_now(target: Target) -> dict[str, str]:
 def _texts(spelling: instructions.Spelling) -> dict[str, str]:
     label = spelling.label or f"${spelling.address:04X}"
     return {INSTRUCTION: spelling.text, LABEL: label, SOURCE: spelling.source}
-
-
-def fst_converter() -> str:
-    if converter := shutil.which("vcd2fst"):
-        return converter
-    raise InputError("FST is written by vcd2fst, which was not found; install GTKWave")
-
-
-@contextmanager
-def _as_vcd(path: Path) -> Iterator[Path]:
-    if path.suffix.lower() != ".fst":
-        yield path
-        return
-    converter = fst_converter()
-    if not path.absolute().parent.is_dir():
-        raise InputError(f"cannot write {path}: there is no such folder; choose another place")
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as folder:
-        vcd = Path(folder, "trace.vcd").absolute()
-        try:
-            yield vcd
-        finally:
-            if vcd.exists():
-                command = [converter, "-v", str(vcd), "-f", str(path.absolute())]
-                if tools.run(command, shielded=True).returncode:  # against a second Ctrl-C
-                    raise InputError(f"vcd2fst could not write {path}; check the disk's free space")

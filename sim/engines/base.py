@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .notes import Notes
+from .trace.notes import Notes
 
 if TYPE_CHECKING:
     from amaranth.lib import wiring
@@ -162,7 +162,10 @@ class Engine(ABC):
     def start_trace(
         self, path: Path, names: Sequence[str], period_ps: int, notes: Notes | None = None
     ) -> None:
-        """Write these signals to a VCD file as clocks are run. Clock n is at n * `period_ps`."""
+        """Write these signals to a .vcd or .fst file as clocks are run.
+
+        Clock n is at n * `period_ps`. A name may also be a row of a memory, as in `ram[0x80]`.
+        """
 
     @abstractmethod
     def stop_trace(self) -> None: ...

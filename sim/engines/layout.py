@@ -1,16 +1,21 @@
 """Where a design's signals lie in a *row*: the bytes that hold every signal during one clock.
 
-All engines fill the same rows, so traces and recordings are made from them by the same code.
+All engines fill the same rows, and the same views of them for traces and recordings.
 """
 
 from __future__ import annotations
 
+import difflib
 import functools
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from ..errors import InputError
 from .base import MemoryInfo, SignalInfo
+
+T = TypeVar("T")
 
 
 class Slot(NamedTuple):
@@ -42,9 +47,21 @@ class Layout:
 
     @property
     def row_size(self) -> int:
-        """A multiple of 8, so that rows can be compared a word at a time."""
-        end = max((slot.offset + slot.size for slot in self.slots), default=1)
-        return -(-end // 8) * 8
+        return max((slot.offset + slot.size for slot in self.slots), default=1)
+
+    def signal(self, name: str) -> SignalInfo:
+        return _look_up(self.signals, name, "signal")
+
+    def memory(self, name: str) -> MemoryInfo:
+        return _look_up(self.memories, name, "memory")
+
+    @staticmethod
+    def of(signals: Mapping[str, SignalInfo]) -> Layout:
+        """For signals that no design made, such as those captured on a board."""
+        slots = [Slot(8 * n, info.width, False) for n, info in enumerate(signals.values())]
+        return Layout(
+            slots, dict(signals), {name: Probe(n, 0) for n, name in enumerate(signals)}, {}
+        )
 
     def dumps(self) -> bytes:
         signals = {
@@ -69,3 +86,12 @@ class Layout:
 def bytes_for(width: int) -> int:
     """The size of a slot or of a memory's row: 1, 2, 4, or a multiple of 8."""
     return next((size for size in (1, 2, 4) if width <= 8 * size), -(-width // 64) * 8)
+
+
+def _look_up(known: Mapping[str, T], name: str, kind: str) -> T:
+    try:
+        return known[name]
+    except KeyError:
+        near = difflib.get_close_matches(name, known, 3)
+        hint = f"; did you mean {' or '.join(near)}?" if near else ""
+        raise InputError(f"the design has no {kind} {name!r}{hint}") from None

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import difflib
 import operator
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar, cast
 
@@ -15,14 +14,14 @@ from numpy.typing import ArrayLike, NDArray
 from ..errors import InputError
 from .base import Engine
 from .layout import Layout, bytes_for
-from .notes import Notes
 from .pages import Pager, Pages
-from .vcd import VcdWriter
+from .trace.notes import Notes
+from .trace.writer import TraceWriter
+from .view import MemoryRow, View
 
-T = TypeVar("T")
 Saved = TypeVar("Saved")
 
-_BATCH_BYTES = 1 << 18  # Rows are made and used a batch at a time, while in the CPU's cache.
+_BATCH_BYTES = 1 << 19  # Rows are made and used a batch at a time, while in the CPU's cache.
 
 
 class _Snapshot(NamedTuple):
@@ -45,9 +44,10 @@ class RowEngine(Engine, Generic[Saved]):
         self._name = name
         self._layout = layout
         self._pager = Pager()
-        self._trace: VcdWriter | None = None
-        self._recording: dict[str, list[NDArray[np.uint64]]] | None = None
-        self._batch: NDArray[np.uint8] | None = None
+        self._trace: TraceWriter | None = None
+        self._traced: Sequence[str] = ()
+        self._recording: dict[str, list[NDArray[np.unsignedinteger]]] | None = None
+        self._watch()
 
     @abstractmethod
     def _load(self, slot: int) -> int: ...
@@ -65,9 +65,9 @@ class RowEngine(Engine, Generic[Saved]):
     @abstractmethod
     def _run(self, clocks: int, samples: NDArray[np.uint32] | None) -> int: ...
 
-    @abstractmethod
     def _run_observed(self, rows: NDArray[np.uint8], samples: NDArray[np.uint32] | None) -> int:
-        """Like `_run`, with a row filled for each clock. The count is negated if `stop` rose."""
+        """Like `_run_viewed`, with whole rows. An engine supplies this or that."""
+        raise NotImplementedError
 
     @abstractmethod
     def _save(self) -> Saved: ...
@@ -76,13 +76,13 @@ class RowEngine(Engine, Generic[Saved]):
     def _restore(self, state: Saved) -> None: ...
 
     def get(self, name: str) -> int:
-        info = _look_up(self.signals, name, "signal")
+        info = self._layout.signal(name)
         slot, shift = self._layout.probes[name]
         value = self._load(slot) >> shift & (1 << info.width) - 1
         return value - (value >> info.width - 1 << info.width) if info.signed else value
 
     def set(self, name: str, value: int) -> None:
-        info = _look_up(self.signals, name, "signal")
+        info = self._layout.signal(name)
         slot, shift = self._layout.probes[name]
         if not self._layout.slots[slot].stored:
             raise InputError(f"{name} is driven by logic; set an input or a register instead")
@@ -92,7 +92,7 @@ class RowEngine(Engine, Generic[Saved]):
         self._store(slot, self._load(slot) & ~(mask << shift) | (value & mask) << shift)
 
     def read(self, memory: str, start: int = 0, count: int | None = None) -> NDArray:
-        info = _look_up(self.memories, memory, "memory")
+        info = self._layout.memory(memory)
         count = info.depth - start if count is None else count
         self._check_range(memory, start, count)
         data, size = self._read(memory, start, count), bytes_for(info.width)
@@ -102,7 +102,7 @@ class RowEngine(Engine, Generic[Saved]):
         return np.array(rows, object)
 
     def write(self, memory: str, start: int, rows: ArrayLike | bytes) -> None:
-        width = _look_up(self.memories, memory, "memory").width
+        width = self._layout.memory(memory).width
         if isinstance(rows, bytes | bytearray | memoryview):
             rows = np.frombuffer(rows, np.uint8)
         values = rows.ravel() if isinstance(rows, np.ndarray) else np.array(rows, object).ravel()
@@ -133,24 +133,43 @@ class RowEngine(Engine, Generic[Saved]):
         return self._run_watched(clocks, samples)
 
     def _run_watched(self, clocks: int, samples: NDArray[np.uint32] | None) -> int:
-        if self._batch is None:
-            size = self._layout.row_size
-            self._batch = np.zeros((max(1, _BATCH_BYTES // max(size, 256)), size), np.uint8)
         done = 0
         while done < clocks:
             rows = self._batch[: clocks - done]
-            count = self._run_observed(rows, None if samples is None else samples[done:])
+            count = self._run_viewed(rows, None if samples is None else samples[done:])
             rows = rows[: abs(count)]
             done += len(rows)
             self.clock += len(rows)
             if self._trace is not None:
-                columns = {name: self._column(name, rows) for name in self._trace.reads}
-                self._trace.add(self.clock - len(rows), rows, columns)
+                self._trace.add(self.clock - len(rows), rows)
             for name, pieces in (self._recording or {}).items():
-                pieces.append(self._column(name, rows))
+                pieces.append(self._view.column(name, rows))
             if count < 0:
                 break
         return done
+
+    def _run_viewed(self, rows: NDArray[np.uint8], samples: NDArray[np.uint32] | None) -> int:
+        """Like `_run`, with a row of `_view` filled for each clock. The count is negated if `stop`
+        rose, and may be short. This takes them from whole rows, which an engine may do better than.
+        """
+        sources = self._view.offsets.items()
+        for source, offset in sources:
+            if isinstance(source, MemoryRow):
+                data, rows = self._read(source.memory, source.row, 1), rows[:1]
+                rows[0, offset : offset + len(data)] = np.frombuffer(data, np.uint8)
+        whole = np.zeros((len(rows), self._layout.row_size), np.uint8)
+        count = self._run_observed(whole, samples)
+        for source, offset in sources:
+            if not isinstance(source, MemoryRow):
+                start, size = self._layout.slots[source].offset, self._layout.slots[source].size
+                rows[:, offset : offset + size] = whole[:, start : start + size]
+        return count
+
+    def _watch(self) -> None:
+        """Make one view for the trace and the recording. It begins as the trace's own does."""
+        self._view = View(self._layout, [*self._traced, *(self._recording or ())])
+        size = self._view.row_size
+        self._batch = np.zeros((max(1, _BATCH_BYTES // max(size, 128)), size), np.uint8)
 
     def snapshot(self) -> object:
         return _Snapshot(type(self), self._layout, self.clock, self._pager.pack(self._save()))
@@ -179,14 +198,15 @@ class RowEngine(Engine, Generic[Saved]):
     ) -> None:
         if self._trace is not None:
             raise InputError("a trace is already being written; end it first")
-        for name in names:
-            _look_up(self.signals, name, "signal")
-        self._trace = VcdWriter(
-            path, self._name, self._layout, names, period_ps, self.compiled, notes
-        )
+        traced = [*(notes.reads if notes else ()), *names]
+        view = View(self._layout, traced)
+        self._trace = TraceWriter(path, self._name, view, names, period_ps, self.compiled, notes)
+        self._traced = traced
+        self._watch()
 
     def stop_trace(self) -> None:
-        trace, self._trace = self._trace, None
+        trace, self._trace, self._traced = self._trace, None, ()
+        self._watch()
         if trace is not None:
             trace.close()
 
@@ -194,29 +214,12 @@ class RowEngine(Engine, Generic[Saved]):
         if self._recording is not None:
             raise InputError("a recording is already being made; end it first")
         for name in names:
-            if _look_up(self.signals, name, "signal").width > 64:
+            if self._layout.signal(name).width > 64:
                 raise InputError(f"{name} has more than 64 bits; trace it instead")
         self._recording = {name: [np.zeros(0, np.uint64)] for name in names}
+        self._watch()
 
     def stop_recording(self) -> dict[str, NDArray[np.uint64]]:
         recording, self._recording = self._recording or {}, None
-        return {name: np.concatenate(pieces) for name, pieces in recording.items()}
-
-    def _column(self, name: str, rows: NDArray[np.uint8]) -> NDArray[np.uint64]:
-        number, shift = self._layout.probes[name]
-        slot, mask = self._layout.slots[number], (1 << self.signals[name].width) - 1
-        cells = rows[:, slot.offset : slot.offset + slot.size]
-        if slot.size > 8:
-            wide = [int.from_bytes(cell.tobytes(), "little") >> shift & mask for cell in cells]
-            return np.array(wide, np.uint64)
-        values = cells.view(f"<u{slot.size}")[:, 0].astype(np.uint64)
-        return values >> np.uint64(shift) & np.uint64(mask)
-
-
-def _look_up(known: Mapping[str, T], name: str, kind: str) -> T:
-    try:
-        return known[name]
-    except KeyError:
-        near = difflib.get_close_matches(name, known, 3)
-        hint = f"; did you mean {' or '.join(near)}?" if near else ""
-        raise InputError(f"the design has no {kind} {name!r}{hint}") from None
+        self._watch()
+        return {name: np.concatenate(pieces, dtype=np.uint64) for name, pieces in recording.items()}

@@ -90,7 +90,7 @@ class Block:
 
 def nearest_label(labels: Mapping[int, str], address: int, lowest: int) -> str:
     """As `loop+3`, by a label from `lowest` on."""
-    for offset in range(min(REACH, address - lowest + 1)):
+    for offset in range(min(REACH, address - lowest + 1) if labels else 0):
         if label := labels.get(address - offset):
             return f"{label}+{offset}" if offset else label
     return ""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from colorclock.sim.debug import profile, trace, triggers
 from colorclock.sim.debug.trace import Window
+from colorclock.sim.engines.trace import fst
 from colorclock.sim.errors import InputError
 from colorclock.sim.harness.interruption import uninterrupted
 from colorclock.sim.harness.stops import Stop
@@ -42,10 +43,10 @@ class Run:
         self._target, self._plan = target, plan
         self._harness = harness = target.harness
         harness.stimulate(plan.script.schedule(target.spec.controls))
-        trace.select(target.signals, plan.signals)
+        trace.choose(target, plan.signals)
         self._stop = triggers.parse(target, plan.trigger.text) if plan.trigger else None
         if plan.fst:
-            trace.fst_converter()
+            fst.library()
         longest = harness.driver.longest_frame // harness.clocks_per_cycle
         for when in plan.moments:
             if when.is_cycle and plan.frames and when.number > plan.frames * longest:

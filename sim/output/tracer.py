@@ -22,6 +22,7 @@ log = logging.getLogger("colorclock")
 _ANNOUNCED_BYTES = 200 << 20
 # Measured on the bundled games: the time stamps, and a typical signal's share.
 _BYTES_PER_CLOCK, _BYTES_PER_SIGNAL_CLOCK = 34, 0.27
+_FST_SHARE = 1 / 40
 
 
 class Tracer:
@@ -35,7 +36,7 @@ class Tracer:
         file: str = "trace.vcd",
     ) -> None:
         self._target, self._folder, self.file = target, folder, file
-        self._names = trace.select(target.signals, patterns)
+        self._names = trace.choose(target, patterns)
         self.path = folder.path / file
         self._stem = file.rpartition(".")[0]
         folder.require([file, self._stem + layouts.GTKWAVE, self._stem + layouts.SURFER])
@@ -43,6 +44,7 @@ class Tracer:
     def announce(self, clocks: int) -> None:
         """Say how large a huge trace will be, and refuse one that the disk cannot take."""
         size = clocks * (_BYTES_PER_CLOCK + _BYTES_PER_SIGNAL_CLOCK * len(self._names))
+        size *= _FST_SHARE if self.file.endswith(".fst") else 1
         cure = "narrow the window or --signals"
         if size > (free := shutil.disk_usage(self._folder.path).free):
             raise InputError(
@@ -50,7 +52,7 @@ class Tracer:
                 f"and the disk has {files.size(free)} free; {cure}"
             )
         if size > _ANNOUNCED_BYTES:
-            log.warning(f"the trace will take about {files.size(size)} as VCD; {cure} for less")
+            log.warning(f"the trace will take about {files.size(size)}; {cure} for less")
 
     def trace(self, span: Span, deadline: int | None = None) -> None:
         """Run to a window and through it, but not past the end of frame `deadline`."""

@@ -218,7 +218,7 @@ class Machine:
 
         `signals` are patterns, like `tia.*`.
         """
-        names = trace.select(self._target.signals, arguments.patterns("signals", signals))
+        names = trace.choose(self._target, arguments.patterns("signals", signals))
         clocks = max(integer("before", before), 0) * self._harness.clocks_per_cycle
         return trace.tracing(self._target, arguments.path("path", path), names, clocks)
 

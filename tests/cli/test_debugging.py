@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from tests.needs import program
+from tests.needs import package
 from tests.waves import read_vcd, values
 
 OUT = Path("vcd/stripes")
@@ -59,7 +59,7 @@ def test_maps_logs_and_films_can_be_made_in_the_middle_of_a_trace(colorclock, ca
 
 
 def test_a_run_can_write_fst(colorclock, cartridge):
-    program("vcd2fst")
+    package("pylibfst")
     assert colorclock("run", cartridge, "--frames", 1, "--fst").status == 0
     assert '"trace.fst"' in (OUT / "trace.gtkw").read_text() and not list(OUT.glob("*.vcd"))
 

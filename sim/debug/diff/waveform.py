@@ -9,7 +9,7 @@ from pathlib import Path
 import pywellen
 
 from colorclock.sim import files
-from colorclock.sim.engines.vcd import CLOCK_NAME
+from colorclock.sim.engines.trace.format import CLOCK_NAME
 from colorclock.sim.errors import InputError
 
 MAX_BYTES = 4 << 30

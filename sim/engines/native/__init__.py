@@ -6,7 +6,7 @@ This module runs a model. The others in the package make one, and load only when
 import ctypes
 import functools
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from ctypes import c_int64, c_void_p
 
 import numpy as np
@@ -17,7 +17,8 @@ from ..compiler import address_of, load_library
 from ..generated import generated_files
 from ..layout import Layout, bytes_for
 from ..rows import RowEngine
-from . import watcher
+from ..view import View
+from . import observer
 
 _FLAGS = ("-O1",)  # -O2 takes three times as long, for a few per cent.
 
@@ -43,12 +44,15 @@ class NativeEngine(RowEngine[bytes]):
         self._state_address = address_of(self._state)
         self._into_row = self._state_address, self._state_address, address_of(self._row)
         self._ports_fresh = self._row_fresh = False
-        self._watchers: dict[tuple[str, ...], c_void_p] = {}
+        self._observers: dict[object, c_void_p] = {}
+        self._viewer: tuple[View, c_void_p] | None = None
 
     @functools.cached_property
     def _observe(self) -> "ctypes._NamedFuncPointer":
         """Fills a whole row. It is compiled apart from the model, and only if it is needed."""
-        observe = load_library(self._observer_source, _FLAGS).observe
+        observe = load_library(
+            observer.for_layout(self._observer_source, self._layout), _FLAGS
+        ).observe
         observe.argtypes = [c_void_p] * 3
         return observe
 
@@ -91,14 +95,25 @@ class NativeEngine(RowEngine[bytes]):
         )
         return abs(done)
 
-    def _run_observed(self, rows: NDArray[np.uint8], samples: NDArray[np.uint32] | None) -> int:
+    def _run_viewed(self, rows: NDArray[np.uint8], samples: NDArray[np.uint32] | None) -> int:
+        view = self._view
+        if self._viewer is None or self._viewer[0] is not view:
+            parts = self._observer_source, self._layout, view, self._memory_offsets
+            self._viewer = (
+                view,
+                self._observer(tuple(view.offsets), lambda: observer.for_view(*parts)),
+            )
         self._ports_fresh = self._row_fresh = False
-        observe = ctypes.cast(self._observe, c_void_p)
         count, size = rows.shape
         done: int = self._library.run(
-            self._state_address, count, address_of(samples), observe, address_of(rows), size
+            self._state_address, count, address_of(samples), self._viewer[1], address_of(rows), size
         )
         return done
+
+    def _observer(self, key: object, source: Callable[[], str]) -> c_void_p:
+        if key not in self._observers:
+            self._observers[key] = ctypes.cast(load_library(source(), _FLAGS).observe, c_void_p)
+        return self._observers[key]
 
     def run_until(
         self,
@@ -108,16 +123,15 @@ class NativeEngine(RowEngine[bytes]):
     ) -> int:
         names = tuple(each.name for each in conditions)
         is_observed = self._trace is not None or self._recording is not None
-        if is_observed or not (names and all(watcher.can_watch(self._layout, n) for n in names)):
+        if is_observed or not (names and all(observer.can_watch(self._layout, n) for n in names)):
             return super().run_until(conditions, clocks, samples)
         if samples is not None and (samples.dtype != np.uint32 or len(samples) < clocks):
             raise ValueError(f"samples must be an array of at least {clocks} uint32")
-        if names not in self._watchers:
-            source = watcher.source(self._observer_source, self._layout, names)
-            self._watchers[names] = ctypes.cast(load_library(source, _FLAGS).watch, c_void_p)
+        parts = self._observer_source, self._layout, names
+        watcher = self._observer(names, lambda: observer.for_conditions(*parts))
         self._ports_fresh = self._row_fresh = False
-        bounds = watcher.bounds(conditions)
-        watch = self._watchers[names], address_of(bounds), 0
+        bounds = observer.bounds(conditions)
+        watch = watcher, address_of(bounds), 0
         done: int = abs(self._library.run(self._state_address, clocks, address_of(samples), *watch))
         self.clock += done
         return done

@@ -64,7 +64,7 @@ class _Generator:
         profile = Profile.of(writes, self._lowering.state.values)
         phases, seldom = ([self._signal(name) for name in names] for names in self._hints)
         step = compile_step(self._graph, emitter, writes, profile, phases, seldom)
-        observe = emitter.body(list(self._row_writes(ports)), Profile())
+        observe = emitter.body(list(self._row_writes(ports, "(row + {offset})")), Profile())
         code = Path(__file__).with_name("model.c").read_text(encoding="utf-8")
         for blank, filling in ("SETUP;", step.setup), ("CLOCK;", step.clock), ("OBSERVE;", observe):
             code = code.replace(blank, filling)
@@ -78,15 +78,19 @@ class _Generator:
         return word
 
     def _observer(self) -> str:
+        """The `fill` that `observer.py` completes."""
         emitter = Emitter()
-        body = emitter.body(list(self._row_writes(range(len(self._slot_nets)))), Profile())
+        writes = self._row_writes(range(len(self._slot_nets)), "SLOT({number}, {word})")
+        body = emitter.body(list(writes), Profile())
         takes = "const struct registers *r, const struct state *s, uint8_t *restrict row"
-        return f"{emitter.tables()}int observe({takes})\n{{\n{body}\nreturn 0;\n}}\n"
+        head = f"static inline __attribute__((always_inline)) void fill({takes})"
+        return f"{emitter.tables()}{head}\n{{\nuint64_t spare;\n{body}\n}}\n"
 
-    def _row_writes(self, slots: Iterable[int]) -> Iterator[Write]:
+    def _row_writes(self, slots: Iterable[int], place: str) -> Iterator[Write]:
         for number in slots:
             slot = self._circuit.layout.slots[number]
             words = self._lowering.value(self._slot_nets[number]).words
             for n, width in enumerate(word_widths(slot.width)):
-                name = f"*(uint{8 * min(slot.size, 8)}_t *)(row + {slot.offset + 8 * n})"
+                address = place.format(number=number, word=n, offset=slot.offset + 8 * n)
+                name = f"*(uint{8 * min(slot.size, 8)}_t *){address}"
                 yield Write(Register(name, width), ones(width), words[n])

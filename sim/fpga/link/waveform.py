@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from colorclock.sim import files
 from colorclock.sim.debug import trace
 from colorclock.sim.engines import SignalInfo
-from colorclock.sim.engines.layout import Layout, Probe, Slot
-from colorclock.sim.engines.vcd import VcdWriter
+from colorclock.sim.engines.trace.writer import TraceWriter
+from colorclock.sim.engines.view import of_columns
 from colorclock.sim.harness.registers import NO_REGISTER, READ, REGISTER
 from colorclock.sim.harness.television import CLOCKS_PER_LINE
 from colorclock.sim.loading import programs, symbol_files
@@ -45,23 +45,17 @@ def names_for(identity: Identity, program: Program | None, options: Options) -> 
 def write(path: Path, cycles: Cycles, target: Target) -> None:
     """Time counts from the first cycle."""
     harness, shown = target.harness, _signals(cycles, target)
-    infos = {name: harness.engine.signals.get(name, SignalInfo(1)) for name in shown}
-    layout = Layout(
-        [Slot(8 * n, info.width, stored=False) for n, info in enumerate(infos.values())],
-        infos,
-        {name: Probe(n, 0) for n, name in enumerate(infos)},
-        {},
-    )
-    rows = np.stack(list(shown.values()), axis=1).astype("<u8").view(np.uint8)
-    no_bank = np.zeros(len(rows), np.uint64)  # so code is known by its address and its bytes
+    no_bank = np.zeros_like(shown[TRIGGER])  # so code is known by its address and its bytes
     interrupted = _interrupted(cycles).repeat(harness.clocks_per_cycle)
     hidden = {MEMORY: no_bank, ROW: no_bank, "cpu.interrupts.pending": interrupted}
+    infos = {name: harness.engine.signals.get(name, SignalInfo(1)) for name in shown | hidden}
+    view, rows = of_columns(shown | hidden, infos)
 
     with tempfile.TemporaryDirectory() as folder:
         draft, top = Path(folder, "board.vcd"), target.spec.driver.design.name
         notes = trace.notes_for(target, trace.NOTES)
-        writer = VcdWriter(draft, top, layout, list(shown), harness.tv.period_ps, False, notes)
-        writer.add(0, rows, shown | hidden)
+        writer = TraceWriter(draft, top, view, list(shown), harness.tv.period_ps, False, notes)
+        writer.add(0, rows)
         writer.close()
         files.write_atomically(path, draft.read_bytes())
 

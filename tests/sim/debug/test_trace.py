@@ -1,11 +1,11 @@
-import subprocess
+import sys
 from itertools import pairwise
 
 import pytest
 
 from colorclock.sim import InputError, boot
-from tests.needs import program
-from tests.waves import read_vcd, values
+from tests.needs import package
+from tests.waves import read_as_surfer, read_vcd, values
 
 CYCLE_PS = 3 * 279_365
 
@@ -63,22 +63,53 @@ def test_the_cycles_before_a_trace_are_those_that_were_run(vcs, tmp_path):
 
 
 def test_fst_has_the_same_changes(vcs, tmp_path):
-    program("vcd2fst")
+    package("pylibfst")
     moment = vcs.snapshot()
     for name in "t.vcd", "t.fst":
         vcs.restore(moment)
-        with vcs.trace(tmp_path / name, ["cpu.pc", "program.instruction"]):
+        with vcs.trace(tmp_path / name, ["cpu.*", "program.*"]):
             vcs.run(cycles=100)
-    subprocess.run([program("fst2vcd"), "-o", "back.vcd", "t.fst"], cwd=tmp_path, check=True)
-    ours, back = read_vcd(tmp_path / "t.vcd"), read_vcd(tmp_path / "back.vcd")
-    for name in "atari2600.cpu.pc", "atari2600.program.instruction":
+    ours, back = read_as_surfer(tmp_path / "t.vcd"), read_as_surfer(tmp_path / "t.fst")
+    assert (
+        ours.keys() == back.keys() and "STA WSYNC" in back["atari2600.program.instruction"].values()
+    )
+    for name in ours:
         assert (list(back[name]), values(back[name])) == (list(ours[name]), values(ours[name]))
 
 
-def test_fst_without_its_converter_is_refused(vcs, tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", "")
-    with pytest.raises(InputError, match="install GTKWave"), vcs.trace(tmp_path / "t.fst"):
+def test_fst_without_its_library_is_refused(vcs, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pylibfst", None)
+    with pytest.raises(InputError, match="`fst` extra"), vcs.trace(tmp_path / "t.fst"):
         pass
+
+
+def test_a_long_trace_has_every_instruction_of_the_log(vcs, tmp_path):
+    with vcs.trace(tmp_path / "t.vcd", ["program.label"]):
+        vcs.run(frames=1)
+    labels = read_as_surfer(tmp_path / "t.vcd")["atari2600.program.label"]
+    logged = vcs.instructions()[1:-1]
+    origin = list(labels)[1] - logged[0].cycle * CYCLE_PS
+    assert len(logged) > 1000
+    assert [labels[origin + each.cycle * CYCLE_PS] for each in logged] == [e.label for e in logged]
+
+
+@pytest.mark.parametrize("pattern", ["riot.ram[0x80]", "riot.ram[$80:$82]", "RIOT.ram[count]"])
+def test_a_row_of_a_memory_is_traced_by_its_address(vcs, tmp_path, pattern):
+    before = vcs.peek("count")[0]
+    with vcs.trace(tmp_path / "t.vcd", [pattern, "beam.line"]):
+        vcs.run(cycles=20)
+    trace = read_as_surfer(tmp_path / "t.vcd")
+    assert list(trace["atari2600.riot.ram.[0x80]"].values()) == [before, before + 1]
+    assert len(trace) == len(read_vcd(tmp_path / "t.vcd")) == (5 if ":" in pattern else 3)
+
+
+@pytest.mark.parametrize(
+    "pattern, message",
+    [("riot.ram[5:1]", "in order"), ("cart.rom[0:$2000]", "1024 rows"), ("ram[1]", "no signal")],
+)
+def test_rows_that_cannot_be_traced(vcs, tmp_path, pattern, message):
+    with pytest.raises(InputError, match=message):
+        vcs.trace(tmp_path / "t.vcd", [pattern])
 
 
 def test_a_users_label_stays_text(cartridge, stripes, tmp_path):

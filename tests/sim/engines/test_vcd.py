@@ -7,7 +7,7 @@ import pytest
 
 from colorclock.sim.engines import Design, start
 from colorclock.sim.errors import InputError
-from tests.needs import program
+from tests.needs import package, program
 from tests.sim.engines.example import EXAMPLE
 from tests.sim.engines.random_design import RandomDesign
 from tests.waves import read_as_surfer, read_vcd
@@ -46,6 +46,47 @@ def test_the_compiled_and_the_python_writer_give_the_same_text(tmp_path, design)
     native = trace(tmp_path / "native.vcd", design, "native", clocks=1100)
     reference = trace(tmp_path / "amaranth.vcd", design, "amaranth", clocks=1100)
     assert native.read_bytes() == reference.read_bytes()
+
+
+@pytest.mark.parametrize("engine", ["native", "amaranth"])
+@pytest.mark.parametrize("design", [EXAMPLE, Design("random", lambda: RandomDesign(0))])
+def test_fst_has_what_vcd_has(tmp_path, design, engine):
+    package("pylibfst")
+    vcd, fst = (trace(tmp_path / name, design, engine, clocks=20) for name in ("t.vcd", "t.fst"))
+    assert read_as_surfer(fst) == read_as_surfer(vcd)
+    assert sorted(tmp_path.iterdir()) == [fst, vcd]
+
+
+def test_every_engine_traces_rows_of_memories(tmp_path):
+    names = ["ram[1]", "rom[0x0]", "count"]
+    native, reference = (trace(tmp_path / e, EXAMPLE, e, names) for e in ("native", "amaranth"))
+    assert native.read_bytes() == reference.read_bytes()
+    assert read_as_surfer(native)["example.rom.[0x0]"] == {1000: 1 << 69}
+
+
+def test_a_recording_can_begin_and_end_within_a_trace(tmp_path):
+    engine = start(EXAMPLE)
+    engine.run(1)
+    engine.start_trace(tmp_path / "both.vcd", ["count"], 1000)
+    engine.run(1)
+    engine.start_recording(["counter.count"])
+    engine.run(1)
+    assert engine.stop_recording()["counter.count"].tolist() == [2]
+    while engine.clock < 5:
+        engine.run(1)
+    engine.stop_trace()
+    alone = trace(tmp_path / "alone.vcd", names=["count"])
+    assert (tmp_path / "both.vcd").read_bytes() == alone.read_bytes()
+
+
+def test_long_times_are_written_whole(tmp_path):
+    period, engine = 99_999_989, start(EXAMPLE)
+    engine.start_trace(tmp_path / "t.vcd", ["count"], period)
+    while engine.clock < 300:
+        engine.run(1)
+    engine.stop_trace()
+    edges = [clock * period + half for clock in range(300) for half in (0, period // 2)]
+    assert list(read_vcd(tmp_path / "t.vcd")["example.clk"]) == edges
 
 
 def test_pyvcd_and_surfer_read_the_same_and_no_code_has_a_digit(tmp_path):
