@@ -34,6 +34,7 @@ class Simulator(core.Simulator):  # type: ignore[misc]
         engine, time = engine_of(self), seconds_to_femtoseconds(deadline)
         if run_passive is not None:
             message = "The `run_passive` argument of `run_until()` has been removed"
+            message += " as a part of transition to RFC 36."
             warnings.warn(message, DeprecationWarning, stacklevel=2)
         assert engine.now <= time, "the deadline has passed"
         if engine.now < time:

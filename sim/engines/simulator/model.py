@@ -79,11 +79,11 @@ class Model:
 
     @cached_property
     def inlined(self) -> InlinedForm | None:
-        """None if the design has a combinational loop."""
+        """None if the design has a combinational loop, or a chain of many thousand signals."""
         try:
             with deep_recursion():
                 return InlinedForm(self.netlist, self._stored, self._kernel)
-        except LoopError:
+        except (LoopError, RecursionError):
             return None
 
     def inlines(self, slot: SignalSlot) -> bool:

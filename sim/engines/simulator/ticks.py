@@ -141,10 +141,7 @@ class TickTrigger(coroutines.TickTrigger):  # type: ignore[misc]
             watcher.close()
 
     async def until(self, condition: ValueLike) -> Tick:
-        is_shaped = isinstance(condition, ValueCastable) and not isinstance(
-            condition.shape(), Shape
-        )
-        if is_shaped or not isinstance(condition, ValueLike):
+        if not _is_plain(condition):
             await super().until(condition)  # Raises Amaranth's error.
         value, model = Value.cast(condition), self._source[0].model
         watcher, ticks, form = self._steady(value), 0, None
@@ -161,3 +158,10 @@ class TickTrigger(coroutines.TickTrigger):  # type: ignore[misc]
                 ticks += 1
         finally:
             watcher.close()
+
+
+def _is_plain(condition: object) -> bool:
+    """Whether it is a number, rather than a struct, an enum's view or no value at all."""
+    if isinstance(condition, ValueCastable):
+        return isinstance(condition.shape(), Shape)
+    return isinstance(condition, ValueLike)

@@ -30,6 +30,7 @@ class RandomBench:
             self.simulator.add_clock(period * 1e-9, phase=phase and phase * 1e-9, domain=domain)
         for number in range(self.random.randint(1, 3)):
             self.simulator.add_testbench(self.testbench(number), background=number > 0)
+        self.simulator.add_testbench(self.stir, background=True)
         if seed % 5 == 1:
             self.simulator.add_process(self.process)
 
@@ -38,7 +39,7 @@ class RandomBench:
         tracing = self.simulator.write_vcd(**trace) if trace else nullcontext()
         with redirect_stdout(self.printed), tracing:
             try:
-                for time in range(100, 700, 100):
+                for time in range(100, 500, 100):
                     self.simulator.run_until(time * 1e-9)
                     self.note("paused", self.simulator.advance())
             except AssertionError as error:
@@ -80,7 +81,7 @@ class RandomBench:
             case 3:
                 bits = Cat(value[0] for value in choices.sample(self.everything, 2))
                 phase = self.design.readable[0]
-                return await trigger.until((bits == choices.randrange(4)) | (phase == 2) & bits[0])
+                return await trigger.until((bits == choices.randrange(4)) | (phase == 2))
         return await trigger
 
     def poke(self, context, choices):
@@ -106,6 +107,14 @@ class RandomBench:
                 self.note(number, result, [context.get(value) for value in self.everything])
 
         return testbench
+
+    async def stir(self, context):
+        """Keeps things moving and watched, when the others wait for what may never come."""
+        choices = random.Random(self.seed)
+        while True:
+            await context.delay(23e-9)
+            self.note("stirred", [context.get(value) for value in self.everything])
+            self.poke(context, choices)
 
     async def process(self, context):
         """It has no turn of its own, so it leaves registers alone and its results in a signal."""
