@@ -30,6 +30,7 @@ class Suite:
 def compare(path: Path) -> Suite:
     """The tests run in the current folder, and may leave their files there."""
     with tempfile.TemporaryDirectory() as scratch:
+        _run(path, Path(scratch), "--collect-only")  # So that no timed run compiles the Python.
         expected, amaranth_seconds = _run(path, Path(scratch))
         if not expected:
             raise InputError(f"no test in {path} passes on Amaranth's simulator; try pytest on it")

@@ -23,7 +23,7 @@ _RAM, _RAM_BYTES = "riot.ram", 128
 
 _INTERRUPTS = ("res", "irq", "nmi", "nmi_halted", "nmi_seen", "nmi_latched", "pending", "resetting")
 _HINTS = Hints(
-    phases=("tia.phi0", "tia.line.hblank", "cart.switching"),
+    phases=("tia.phi0", "tia.line.h2", "tia.line.hblank", "cart.switching"),
     seldom=(
         *("tia.writing", "tia.resets_tail", "tia.resmp0", "tia.resmp1", "tia.vsync"),
         *("tia.motion.extra", "tia.line.aphi1", "tia.line.aphi2", "fixture.was_vsync"),

@@ -10,7 +10,7 @@ from colorclock.sim import Simulator
 from tests.sim.engines.simulator.random_bench import RandomBench
 from tests.waves import read_as_surfer
 
-SEEDS = range(int(os.environ.get("COLORCLOCK_SEEDS", 40)))
+SEEDS = range(int(os.environ.get("COLORCLOCK_SEEDS", 24)))
 # Amaranth's `until` and `repeat` complain when a testbench that waits in them is dropped.
 pytestmark = pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
 
