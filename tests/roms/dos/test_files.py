@@ -61,7 +61,8 @@ def test_a_file_comes_back_whole(dos, size, sectors):
 
 def test_no_dummy_read_can_reach_a_chip_or_a_cartridges_latch():
     """An indexed access reads first in the page of its base address."""
-    pages = {code[2] for _, code in assembled.firmware("dos/dos.oph").origins if len(code) == 3}
+    listing = assembled.firmware("dos/dos.oph").listing
+    pages = {int(code[4:], 16) for _, _, code, *_ in listing if len(code) == 6}
     assert pages & set(range(0xD0, 0xD7)) == {0xD1, 0xD6}
 
 
