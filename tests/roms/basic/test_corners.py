@@ -42,6 +42,7 @@ TURBO_FORMS = {
     'OPEN #1,4,0,"D:A":GET #1;A,B:? A;B': "6566",
     'OPEN #1,4,0,"K:":STATUS #1;A:? A': "1",
     "PUT #0;65,66": "AB",
+    "READ A:? 1E0;2E+00;A:DATA 3E-0": "123",
     'OPEN #1,8,0,"D:A":%PUT #1;7,8:CLOSE #1:OPEN #1,4,0,"D:A":%GET #1;A,B:? A;B': "78",
     "10 IF 1 THEN $1E\n20 ? 20\n30 ? 30": "30",
     "10 DO:EXIT #A\n20 LOOP\n30 ? 30\n40 # A": "30",
