@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.sim.machines.vcs import random_play
 from tests.sim.machines.vcs.recorded import DIFFERENCES, by_md5, corrected, first_difference, record
 
 GAMES = record("ale_games")
@@ -26,3 +27,18 @@ def test_game(name, roms):
 
 def test_which_games_differ_from_stella():
     assert DIFFERENCES.keys() & GAMES.keys() == {"alien", "ice_hockey"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "frames", "difference"),
+    [
+        ("boxing", 140, "RAM differs at Stella's frame 140"),
+        ("jamesbond", 40, "1 pixels differ at Stella's frame 40, from [65 11]"),
+        ("sir_lancelot", 100, "RAM differs at Stella's frame 100"),
+        ("skiing", 160, "RAM differs at Stella's frame 160"),
+    ],
+)
+def test_where_random_play_parts_from_stella(name, frames, difference, roms):
+    """The manual gives the causes. This only guards against change."""
+    assert random_play.first_difference(roms[GAMES[name]["md5"]], frames, seed=1) == difference
