@@ -108,7 +108,7 @@ def _access(target: Target, kind: str, where: str, sign: str, value: str) -> Sto
     if sign:
         number = target.symbols.address(value)
         data = events.any_of(byte for byte in range(256) if _COMPARISONS[sign](byte, number))
-        if not data or number > 0xFF:
+        if not any(data) or number > 0xFF:
             raise InputError(f"a byte is from 0 to 255, so {sign}{value} tells nothing; mend it")
         event = replace(event, description=f"{event.description} {sign} {value}", data=data)
 

@@ -12,7 +12,7 @@ LINE_BITS, BANK_BITS = 10, 7
 _BANK = BEAM_LINE + LINE_BITS
 WIDTH = _BANK + BANK_BITS
 
-ANY_BYTE = (1 << 256) - 1
+ANY_BYTE = b"\1" * 256
 KEPT = ("event_address", "event_memory", "event_row")
 """The fixture's registers for what the CPU reached at the last event."""
 
@@ -22,18 +22,19 @@ class Event:
     """The clocks in which the comparator's input, under `mask`, equals `value`.
 
     Attributes:
-        lows, data: A bit for each value that the address's low byte, and the data bus, may have.
+        lows, data: For each value, whether the address's low byte, and the data bus, may have it.
     """
 
     description: str
     mask: int
     value: int
-    lows: int = ANY_BYTE
-    data: int = ANY_BYTE
+    lows: bytes = ANY_BYTE
+    data: bytes = ANY_BYTE
 
 
-def any_of(values: Iterable[int]) -> int:
-    return reduce(or_, (1 << value for value in values), 0)
+def any_of(values: Iterable[int]) -> bytes:
+    accepted = set(values)
+    return bytes(byte in accepted for byte in range(256))
 
 
 def fetch(addresses: Collection[int], decoded: int, description: str) -> Event:

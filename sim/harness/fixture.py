@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from amaranth import Cat, Const, Module, Mux, Signal, Value
-from amaranth.lib import enum, wiring
+from amaranth.lib import enum, memory, wiring
 from amaranth.lib.wiring import In, Out
 
 from . import events, sample
@@ -63,8 +63,8 @@ class Fixture(wiring.Component):
 
     Ports, beside those:
         sample, stop: See `Design` and the `sample` module.
-        event_mask, event_value, event_lows, event_data: The `Event` to stop at. A mask of 0 waits
-            for nothing.
+        event_mask, event_value: The `Event` to stop at. A mask of 0 waits for nothing. Its sets
+            of bytes go in the memories `fixture.lows` and `fixture.data`.
         instruction: The address of the last opcode fetched.
     """
 
@@ -80,8 +80,6 @@ class Fixture(wiring.Component):
                 "stop": Out(1),
                 "event_mask": In(events.WIDTH),
                 "event_value": In(events.WIDTH),
-                "event_lows": In(256),
-                "event_data": In(256),
                 "instruction": Out(16),
             }
         )
@@ -90,8 +88,6 @@ class Fixture(wiring.Component):
     stop: Signal
     event_mask: Signal
     event_value: Signal
-    event_lows: Signal
-    event_data: Signal
     instruction: Signal
 
     @abstractmethod
@@ -148,10 +144,16 @@ class Fixture(wiring.Component):
     def _compare(self, m: Module, seen: Value, location: tuple[Value, Value]) -> Signal:
         """The comparator. It keeps what the CPU reached at the last event, for the host."""
         bus, event = self.machine.cpu.bus, Signal()
-        data = Mux(bus.rw, bus.r_data, bus.w_data)
+        accepted = []
+        for name, byte in ("lows", bus.addr[:8]), ("data", Mux(bus.rw, bus.r_data, bus.w_data)):
+            table: memory.Memory = memory.Memory(shape=1, depth=256, init=[])
+            m.submodules[name] = table
+            port = table.read_port(domain="comb")
+            m.d.comb += port.addr.eq(byte)
+            accepted.append(port.data)
         with m.If(self.event_mask.any()), m.If(seen & self.event_mask == self.event_value):
-            with m.If(self.event_lows.bit_select(bus.addr[:8], 1)):
-                m.d.comb += event.eq(self.event_data.bit_select(data, 1))
+            with m.If(Cat(accepted).all()):
+                m.d.comb += event.eq(1)
                 for name, value in zip(events.KEPT, (bus.addr, *location), strict=True):
                     m.d.sync += Signal(len(value), name=name).eq(value)
         return event

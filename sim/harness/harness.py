@@ -175,8 +175,8 @@ class Harness:
         """Inside the `with`, `advance` stops at the event."""
         self.engine.set("event_mask", event.mask)
         self.engine.set("event_value", event.value)
-        self.engine.set("event_lows", event.lows)
-        self.engine.set("event_data", event.data)
+        self.engine.write("fixture.lows", 0, event.lows)
+        self.engine.write("fixture.data", 0, event.data)
         try:
             yield
         finally:

@@ -19,10 +19,7 @@ from .spec import MachineSpec
 MEMORY, ROW = "program.memory", "program.row"
 
 # Signals of the fixture, which are no part of the machine.
-_FIXTURE = (
-    *("fixture", "sample", "stop", "instruction"),
-    *("event_mask", "event_value", "event_lows", "event_data"),
-)
+_FIXTURE = ("fixture", "sample", "stop", "event_mask", "event_value", "instruction")
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,9 @@ typedef int observer(const struct registers *, const struct state *, uint8_t *ro
 int64_t run(struct state *restrict s, int64_t clocks, uint32_t *restrict samples,
             observer *observe, uint8_t *rows, int64_t row_size)
 {
-    /* On the stack, the registers need no pointer, which the compiler would keep spilling. */
-    struct registers copy = s->registers, *const r = &copy;
+    /* A copy on the stack would save a pointer, but ran up to 1.8 times slower on an AMD EPYC, where
+       loads of the compiler's own variables seem to wait for stores 1K above them. */
+    struct registers *const r = &s->registers;
     int64_t done = 0;
     uint32_t sample, stop = 0;
     SETUP;
@@ -19,9 +20,8 @@ int64_t run(struct state *restrict s, int64_t clocks, uint32_t *restrict samples
         if (samples)
             samples[done] = sample;
         /* Moving the registers to variables would only shuffle them about the stack. */
-        __asm__ volatile("" : "+m"(copy));
+        __asm__ volatile("" : "+m"(*r));
     }
-    s->registers = copy;
     return stop ? -done : done;
 }
 
