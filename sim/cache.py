@@ -25,6 +25,7 @@ MAX_BYTES = 256 << 20
 """Beyond this, the entries that have gone unused longest are deleted."""
 
 _SPARED_SECONDS = 600  # An entry used this recently may be about to be opened by another run.
+_LONGEST_BUILD_SECONDS = 86_400  # A draft that is younger may still be being placed and routed.
 _ENTRIES = "models"
 _MANIFEST = "manifest"
 _DRAFT = re.compile(r".*-[0-9a-f]{24}\.\d+\.part")
@@ -149,7 +150,8 @@ def _prune(root: Path) -> None:
                 entries.append((path.stat().st_mtime, size, path))
     total = sum(size for _, size, _ in entries)
     for used, size, path in sorted(entries):
-        if total > MAX_BYTES and time.time() - used > _SPARED_SECONDS:
+        spared = _LONGEST_BUILD_SECONDS if _DRAFT.fullmatch(path.name) else _SPARED_SECONDS
+        if total > MAX_BYTES and time.time() - used > spared:
             if _is_intact(path) or _DRAFT.fullmatch(path.name):
                 shutil.rmtree(path, ignore_errors=True)
                 Path(f"{path}.lock").unlink(missing_ok=True)

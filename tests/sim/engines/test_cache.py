@@ -138,6 +138,17 @@ def test_the_least_recently_used_entries_go_first(models, monkeypatch):
     assert sorted(path.name for path in models.iterdir() if path.is_dir()) == ["a", "c", "d"]
 
 
+def test_pruning_spares_a_build_that_has_run_for_an_hour(models, monkeypatch):
+    monkeypatch.setattr(cache, "MAX_BYTES", 0)
+
+    def build_slowly(draft):
+        (draft / "netlist").write_text("contents")
+        os.utime(draft, (0, time.time() - 3600))
+        cache.value("other", lambda: b"model")
+
+    assert (cache.entry(f"slow-{'0' * 24}", build_slowly) / "netlist").exists()
+
+
 def test_pruning_spares_what_is_not_ours(models, monkeypatch):
     monkeypatch.setattr(cache, "MAX_BYTES", 0)
     dead_build = f"c-{'0' * 24}.123.part"

@@ -108,4 +108,4 @@ class Gowin(Netlist):
     def _nothing(self, cell):
         pass
 
-    gowin_gnd = gsr = clkdiv = iologic_dummy = pincfg = blocker_lut = _nothing
+    gowin_gnd = gsr = clkdiv = iologic_dummy = pincfg = blocker_lut = blocker_ff = _nothing
