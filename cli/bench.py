@@ -6,12 +6,12 @@ from tempfile import TemporaryFile
 
 import click
 
-from colorclock.sim.benchmark import report
+from colorclock.sim.benchmark import report, stella
 from colorclock.sim.benchmark.measure import CLOCKS_PER_FRAME, measure
 from colorclock.sim.benchmark.simulator import speed
 from colorclock.sim.benchmark.simulator.report import speed_table, suite_table
 from colorclock.sim.benchmark.simulator.suites import compare
-from colorclock.sim.benchmark.workloads import WORKLOADS
+from colorclock.sim.benchmark.workloads import WORKLOADS, spec_of
 from colorclock.sim.engines import ENGINES, available, require
 from colorclock.sim.files import write_atomically
 
@@ -30,7 +30,7 @@ _PROGRAMS = [*WORKLOADS, _SYNTHESISER]
 @click.option(
     "--program",
     "workloads",
-    type=click.Choice(_PROGRAMS),
+    metavar="|".join([*_PROGRAMS, "FILE"]),
     multiple=True,
     help="Only this program; may be repeated. The synthesiser is a design for the Simulator.",
 )
@@ -83,10 +83,14 @@ def command(
 
     host = report.describe_host(engines)
     chosen = list(dict.fromkeys(workloads or ([] if suites else _PROGRAMS)))
-    programs = [each for each in chosen if each in WORKLOADS]
+    programs = [each for each in chosen if each != _SYNTHESISER]
+    specs = {each: spec_of(each) for each in programs}
     results = list(measure(programs, engines, frames, rounds, _tell))
     if results:
-        click.echo("\n".join([report.as_table(results), "", *report.comparisons(results), ""]))
+        click.echo("\n".join([report.as_table(results), "", *report.comparisons(results)]))
+    emulated = stella.times_real_time(specs, rounds)
+    for name, times in emulated.items():
+        click.echo(f"{name}: Stella runs at {times:.1f} times real time.")
     wrong = [f"{each.engine} on {each.workload}" for each in results if not each.agrees]
 
     speeds = None
@@ -103,7 +107,9 @@ def command(
         click.echo(f"FAIL: frames differ for {', '.join(wrong)}." if wrong else "All frames agree.")
     for test in lost:
         click.echo(f"FAIL: {test} passes only on Amaranth's simulator.")
-    text = report.as_json(host, results=results, synthesiser=speeds, suites=compared)
+    text = report.as_json(
+        host, results=results, stella=emulated, synthesiser=speeds, suites=compared
+    )
     write_atomically(path, text.encode())
     click.echo(f"Wrote {click.format_filename(path)}.")
     return 1 if wrong or lost else 0

@@ -17,6 +17,7 @@ from colorclock.sim.harness.interruption import endings_as_ctrl_c
 from colorclock.sim.loading import programs
 from colorclock.sim.loading.programs import Options
 from colorclock.sim.output import folder
+from colorclock.sim.testbench.boot import options_from
 
 from . import keyboard, options, progress
 from .build import board_option
@@ -36,7 +37,7 @@ def command() -> None:
 
 
 def _setup(board: Connection, given: dict[str, Any]) -> Options:
-    return options.setup({**given, "tv": given.get("tv") or board.identity.tv})
+    return options_from({**given, "tv": given.get("tv") or board.identity.tv})
 
 
 @command.command("load")
@@ -159,7 +160,7 @@ def serve_disks(
 @options.hardware
 def simulate_board(program: str, board: BoardInfo, **given: Any) -> None:
     """Run a board's design behind a pseudo-terminal, and print its path, until Ctrl-C."""
-    loaded = design.load(programs.find(program), options.setup(given), board)
+    loaded = design.load(programs.find(program), options_from(given), board)
     with suppress(KeyboardInterrupt), endings_as_ctrl_c():
         with simulation.pseudo_terminal() as (port, path):
             simulated = simulation.SimulatedBoard.of(loaded, board)

@@ -8,6 +8,7 @@ import click
 from colorclock.sim.fpga import catalog, design
 from colorclock.sim.fpga.build import LARGEST_SEED, Build
 from colorclock.sim.loading import programs
+from colorclock.sim.testbench.boot import options_from
 
 from . import options
 
@@ -42,7 +43,7 @@ def prepare(
     out: Path | None,
     **given: Any,
 ) -> Build:
-    loaded = design.load(programs.find(program), options.setup(given), board, video)
+    loaded = design.load(programs.find(program), options_from(given), board, video)
     out = out or Path("build", f"{loaded.program.name}-{board.name}")
     return Build(loaded, board, out, hdmi_sound=hdmi_sound, seed=seed)
 

@@ -8,17 +8,15 @@ import click
 
 from colorclock.hdl.xl.fitting import RAM_SIZES
 from colorclock.sim.debug import viewer
-from colorclock.sim.errors import InputError, about
+from colorclock.sim.errors import InputError
 from colorclock.sim.harness import script
-from colorclock.sim.harness.power_on import FIXED, parse_seed
 from colorclock.sim.harness.television import STANDARDS
 from colorclock.sim.harness.when import Span, parse_span
 from colorclock.sim.loading import programs
-from colorclock.sim.loading.programs import Options
 from colorclock.sim.machines.registry import MACHINES, spec_for
 from colorclock.sim.machines.target import Target
 from colorclock.sim.output import folder
-from colorclock.sim.testbench.boot import power_on
+from colorclock.sim.testbench.boot import options_from, power_on
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -144,19 +142,6 @@ def take_script(given: dict[str, Any]) -> script.Script:
     return planned
 
 
-def setup(given: dict[str, Any]) -> Options:
-    """From the `hardware` or `simulation` options."""
-    chosen = {name: value for name, value in given.items() if value is not None}
-    if "ram" in chosen:
-        chosen["ram"] = int(chosen["ram"])
-    if basic := chosen.get("basic"):
-        is_name = basic.lower() in ("atari", "turbo", "off")
-        chosen["basic"] = basic.lower() if is_name else Path(basic)
-    with about("--power-on"):
-        chosen["seed"] = parse_seed(chosen.pop("power_on", FIXED))
-    return Options(**chosen)
-
-
 def boot(
     program: str,
     given: dict[str, Any],
@@ -165,7 +150,7 @@ def boot(
     quietly: bool = False,
 ) -> tuple[Target, Path]:
     """The machine and its output folder. Mistakes are refused before a model is built."""
-    found, chosen = programs.find(program), setup(given)
+    found, chosen = programs.find(program), options_from(given)
     spec = spec_for(found, chosen)
     if planned:
         planned.schedule(spec.controls)

@@ -1,6 +1,6 @@
-"""`pytest --colorclock-sim`: run a whole suite of Amaranth testbenches on the native engine.
+"""colorclock's options for pytest: its Simulator for a whole suite, and batches of programs.
 
-pytest loads this wherever colorclock is installed, so it imports nothing until the flag is given.
+pytest loads this wherever colorclock is installed, so it imports nothing until an option is given.
 """
 
 import pytest
@@ -12,11 +12,37 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         action="store_true",
         help="run amaranth.sim.Simulator on colorclock's native engine",
     )
+    parser.addoption(
+        "--colorclock-record", metavar="DIR", help="record the frames of each Atari program in DIR"
+    )
+    parser.addoption(
+        "--colorclock-compare",
+        metavar="DIR",
+        help="fail the programs that differ from those in DIR",
+    )
+    parser.addoption(
+        "--colorclock-frames", metavar="N", type=int, help="how many to record (default: 300)"
+    )
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    if not config.getoption("colorclock_sim"):
-        return
+    if config.getoption("colorclock_sim"):
+        _replace_simulator(config)
+    record, compare, frames = (
+        config.getoption(f"colorclock_{name}") for name in ("record", "compare", "frames")
+    )
+    if record and compare:
+        raise pytest.UsageError("give --colorclock-record or --colorclock-compare, not both")
+    if frames is not None and not (record and frames > 0):
+        raise pytest.UsageError("--colorclock-frames takes 1 or more, with --colorclock-record")
+    if record or compare:
+        from colorclock.sim.batch.items import Batch
+
+        baselines = (config.invocation_params.dir / (record or compare)).resolve()
+        config.pluginmanager.register(Batch(baselines, (frames or 300) if record else None))
+
+
+def _replace_simulator(config: pytest.Config) -> None:
     import amaranth.sim
 
     from colorclock.sim import InputError, Simulator

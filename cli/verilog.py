@@ -9,6 +9,7 @@ from colorclock.sim.errors import InputError
 from colorclock.sim.files import write_atomically
 from colorclock.sim.fpga import export
 from colorclock.sim.machines.registry import MACHINES
+from colorclock.sim.testbench.boot import options_from
 
 from . import options
 
@@ -23,7 +24,7 @@ def command(part: str, out: Path, program: str | None, **given: Any) -> None:
     for source in program, given["os"], given["basic"]:
         if source and out.exists() and Path(source).exists() and out.samefile(source):
             raise InputError(f"{out} is one of the machine's ROMs; choose another --out")
-    text = export.convert(export.component(part, program, options.setup(given)))
+    text = export.convert(export.component(part, program, options_from(given)))
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(out, text.encode())

@@ -10,12 +10,11 @@ from statistics import median
 from typing import Any, TypeVar
 
 from colorclock.sim.harness.television import NTSC
-from colorclock.sim.loading.catalog import PROGRAMS
 
 from . import worker
 from .processes import fresh_process
 from .worker import Timing
-from .workloads import WORKLOADS
+from .workloads import spec_of
 
 T = TypeVar("T")
 
@@ -80,7 +79,7 @@ class _Session:
             return process.submit(function, *args).result()
 
     def results(self, workload: str, frames: int) -> Iterator[Result]:
-        machine = PROGRAMS[WORKLOADS[workload].program].machine
+        machine = spec_of(workload).key
         for engine in dict.fromkeys(["native", *self._engines]):
             if (machine, engine) not in self._builds:
                 self._tell(f"{workload}: building for {engine}")

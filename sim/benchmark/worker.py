@@ -13,13 +13,12 @@ from colorclock.sim.engines import start
 from colorclock.sim.harness.harness import Snapshot
 from colorclock.sim.harness.raster import Raster
 from colorclock.sim.loading import programs
-from colorclock.sim.loading.catalog import PROGRAMS
-from colorclock.sim.machines.registry import MACHINES, spec_for
+from colorclock.sim.machines.registry import spec_for
 from colorclock.sim.machines.target import Target
 from colorclock.sim.testbench.boot import boot, power_on
 from colorclock.sim.testbench.machine import Machine
 
-from .workloads import WORKLOADS
+from . import workloads
 
 _FIRST_LINE = 100  # Timing starts in mid-picture, so that even a short run draws something.
 _CLOCKS_PER_HOLD = 300_000  # Five frames.
@@ -41,7 +40,7 @@ def cpu_seconds() -> float:
 
 def time_build(workload: str, engine: str, trace: Path) -> float:
     """The time to make a model that can be traced, if the cache is empty."""
-    design = MACHINES[PROGRAMS[WORKLOADS[workload].program].machine].driver.design
+    design = workloads.spec_of(workload).driver.design
     before = cpu_seconds()
     model = start(design, engine)
     model.start_trace(trace, list(model.signals), 2)
@@ -52,7 +51,7 @@ def time_build(workload: str, engine: str, trace: Path) -> float:
 
 def time_start(workload: str, engine: str, frames: int) -> float:
     """The time from the start of the interpreter to the end of some frames."""
-    boot(WORKLOADS[workload].program, engine=engine).run(frames=frames)
+    boot(workloads.find(workload).program, engine=engine).run(frames=frames)
     return cpu_seconds()
 
 
@@ -81,7 +80,7 @@ def time_run(workload: str, engine: str, clocks: int, trace: Path | None) -> Tim
     try:
         harness.run(cycles=1)  # Loads whatever a trace needs.
         first, before = harness.engine.clock, time.process_time_ns()
-        _play(target, WORKLOADS[workload].controls, clocks)
+        _play(target, workloads.find(workload).controls, clocks)
         seconds = (time.process_time_ns() - before - hashing) / 1e9
     finally:
         harness.engine.stop_trace()
@@ -101,7 +100,7 @@ def _play(target: Target, controls: tuple[str, ...], clocks: int) -> None:
 
 def _prepare(workload: str, engine: str) -> Target:
     """Amaranth would take hours to reach the busy part, so it takes over from `native` there."""
-    chosen = WORKLOADS[workload]
+    chosen = workloads.find(workload)
     fast = _power_on(chosen.program, "native" if engine == "amaranth" else engine)
     chosen.prepare(machine := Machine(fast))
     machine.run_until(beam=(_FIRST_LINE, 0))

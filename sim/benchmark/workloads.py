@@ -4,6 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from colorclock.sim.errors import InputError
+from colorclock.sim.loading import programs
+from colorclock.sim.machines.registry import spec_for
+from colorclock.sim.machines.spec import MachineSpec
 from colorclock.sim.testbench.machine import Machine
 
 _PRIMES = "1 FOR N=3 TO 1E9 STEP 2:FOR D=3 TO SQR(N) STEP 2:IF N/D<>INT(N/D) THEN NEXT D:P=P+1\n"
@@ -44,3 +47,12 @@ WORKLOADS = {
     "maxtermind": Workload("maxtermind", _start_maxtermind, ("right", "fire")),
     "basic": Workload("basic", _count_primes),
 }
+
+
+def find(name: str) -> Workload:
+    """One of ours, or any other program, which is timed from its 60th frame with no input."""
+    return WORKLOADS.get(name) or Workload(name, lambda machine: machine.run(frames=60))
+
+
+def spec_of(name: str) -> MachineSpec:
+    return spec_for(programs.find(find(name).program), programs.Options())

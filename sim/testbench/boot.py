@@ -1,10 +1,13 @@
 """From a program and its options to a machine at cycle 0."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from os import PathLike
+from pathlib import Path
+from typing import Any
 
 from colorclock.roms.assembler import Image
+from colorclock.sim.errors import about
 from colorclock.sim.harness import television
 from colorclock.sim.harness.harness import Harness
 from colorclock.sim.harness.power_on import FIXED, parse_seed
@@ -80,6 +83,19 @@ def boot(
     if options.seed is not None and ":" not in power_on:
         log.warning(f"power-on is random:{options.seed}")
     return Machine(_find_and_power_on(program, options))
+
+
+def options_from(given: Mapping[str, Any]) -> Options:
+    """From the command line's spelling of them, which a recording has too."""
+    chosen = {name: value for name, value in given.items() if value is not None}
+    if "ram" in chosen:
+        chosen["ram"] = int(chosen["ram"])
+    if basic := chosen.get("basic"):
+        is_name = basic.lower() in ("atari", "turbo", "off")
+        chosen["basic"] = basic.lower() if is_name else Path(basic)
+    with about("--power-on"):
+        chosen["seed"] = parse_seed(chosen.pop("power_on", FIXED))
+    return Options(**chosen)
 
 
 def _find_and_power_on(program: str | PathLike[str] | Image, options: Options) -> Target:

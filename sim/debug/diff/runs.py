@@ -60,8 +60,7 @@ def _about_sound(frame: int) -> str:
 
 def _of_pictures(a: Raster, b: Raster, sound: int | None) -> Comparison:
     rows = min(len(a.pixels), len(b.pixels))
-    differs = np.ones((max(len(a.pixels), len(b.pixels)), a.pixels.shape[1]), bool)
-    differs[:rows] = a.pixels[:rows] != b.pixels[:rows]
+    differs = differing(a.pixels, b.pixels)
     y, x = map(int, np.argwhere(differs)[0])
     sentences = [f"The first picture that differs is frame {a.number}."]
     if y < rows:
@@ -75,15 +74,21 @@ def _of_pictures(a: Raster, b: Raster, sound: int | None) -> Comparison:
         sentences.append(_about_sound(sound))
     pixel = (x, y) if y < rows else None
     return Comparison(
-        False, "\n".join(sentences), a.number, pixel, draw=lambda: _draw(a, b, differs)
+        False, "\n".join(sentences), a.number, pixel, draw=lambda: draw(a.pixels, b.pixels, a)
     )
 
 
-def _draw(a: Raster, b: Raster, differs: NDArray[np.bool_]) -> bytes:
+def differing(a: NDArray[np.uint8], b: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    """The pixels that are not the same in two frames, and the rows that only one has."""
+    differs = np.ones((max(len(a), len(b)), a.shape[1]), bool)
+    rows = min(len(a), len(b))
+    differs[:rows] = a[:rows] != b[:rows]
+    return differs
+
+
+def draw(a: NDArray[np.uint8], b: NDArray[np.uint8], like: Raster) -> bytes:
     """A, B, and the differences in red, with the rows that a television would hide."""
-
-    def rgb(frame: Raster) -> NDArray[np.uint8]:
-        return frame.palette[np.pad(frame.pixels, ((0, len(differs) - len(frame.pixels)), (0, 0)))]
-
-    panels = rgb(a), rgb(b), marked(rgb(a), differs)
-    return png(np.hstack([show(panel, a.columns_per_clock, a.tv) for panel in panels]))
+    differs = differing(a, b)
+    first, second = (like.palette[np.pad(p, ((0, len(differs) - len(p)), (0, 0)))] for p in (a, b))
+    panels = first, second, marked(first, differs)
+    return png(np.hstack([show(panel, like.columns_per_clock, like.tv) for panel in panels]))

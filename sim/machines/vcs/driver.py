@@ -25,7 +25,7 @@ _INTERRUPTS = ("res", "irq", "nmi", "nmi_halted", "nmi_seen", "nmi_latched", "pe
 _HINTS = Hints(
     phases=("tia.phi0", "tia.line.h2", "tia.line.hblank", "cart.switching"),
     seldom=(
-        *("tia.writing", "tia.resets_tail", "tia.resmp0", "tia.resmp1", "tia.vsync"),
+        *("tia.writing", "tia.resets_tail", "tia.vsync"),
         *("tia.motion.extra", "tia.line.aphi1", "tia.line.aphi2", "fixture.was_vsync"),
         *(f"cpu.interrupts.{name}" for name in _INTERRUPTS),
     ),

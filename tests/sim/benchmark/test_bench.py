@@ -10,6 +10,7 @@ from colorclock.sim.benchmark.measure import Result, Speed
 from colorclock.sim.benchmark.worker import Timing
 from colorclock.sim.benchmark.workloads import WORKLOADS
 from colorclock.sim.testbench.boot import boot
+from tests.needs import program
 
 
 def result(engine, rate, agrees=True):
@@ -30,13 +31,15 @@ def test_the_report():
 
 
 @pytest.mark.slow
-def test_a_short_run_end_to_end(tmp_path, capsys):
+def test_a_short_run_end_to_end(tmp_path, capsys, cartridge):
+    program("stella")
     path = tmp_path / "new" / "bench.json"
-    options = "--program threes --engine native --frames 1 --rounds 1 --json".split()
+    options = ["--program", str(cartridge), *"--engine native --frames 1 --rounds 1 --json".split()]
     assert main(["bench", *options, str(path)]) == 0
     assert "All frames agree." in capsys.readouterr().out
     (found,) = json.loads(path.read_text())["results"]
-    assert (found["workload"], found["engine"], found["agrees"]) == ("threes", "native", True)
+    assert (found["workload"], found["engine"], found["agrees"]) == (str(cartridge), "native", True)
+    assert list(json.loads(path.read_text())["stella"]) == [str(cartridge)]
     assert set(found["traced"]) == set(found["untraced"]) == set(Speed.__annotations__)
 
 
@@ -74,7 +77,9 @@ def test_the_basic_program_keeps_the_cpu_busy():
     assert machine.frame.text.partition("?P>5")[2].split()[0] == "1"
 
 
-@pytest.mark.parametrize("options", [["--frames", "0"], ["--engine", "x"], ["--json", "file/b"]])
+@pytest.mark.parametrize(
+    "options", [["--frames", "0"], ["--engine", "x"], ["--program", "x"], ["--json", "file/b"]]
+)
 def test_bad_options_are_refused_before_any_work(options, tmp_path, capsys, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "file").touch()

@@ -1,0 +1,1 @@
+"""Many programs at once: recording the frames of each, and later telling which have changed."""
