@@ -4,7 +4,6 @@ import shlex
 from dataclasses import fields, replace
 
 from colorclock.hdl.link.protocol import STRAP_BYTES, Device
-from colorclock.sim import files
 from colorclock.sim.errors import InputError
 from colorclock.sim.loading.programs import Options, Program
 from colorclock.sim.machines.registry import spec_for
@@ -55,13 +54,12 @@ def load(board: Connection, hardware: Hardware) -> None:
 
 
 def _shortfall(needs: Room, room: Room) -> str:
-    return " and ".join(
-        f"it lacks {name}"
-        if size == 1
-        else f"it has {files.size(room[name])} of {name} for {files.size(size)}"
+    lacks = (
+        f"no {name}" if size == 1 else f"{room[name]:,} bytes of {name} where {size:,} are needed"
         for name, size in needs.items()
         if size > room[name]
     )
+    return f"that has {', and '.join(lacks)}"
 
 
 def _cure(loaded: Loaded, options: Options, name: str) -> str:

@@ -70,10 +70,11 @@ def test_a_restarted_800xl_is_still_in_step_with_its_monitor(colorclock, xl):
     assert sum(np.array_equal(picture, frame) for frame in frames) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "arguments, fault, cure",
     [
-        (["my game.bin"], "lacks F4", "'my game.bin' --board ulx3s-25f"),
+        (["my game.bin"], "no F4, and 16,384 bytes of cart.rom", "'my game.bin' --board ulx3s-25f"),
         (["2048", "--tv", "pal"], "built for --tv ntsc", "2048 --board ulx3s-12f --tv pal"),
         (["basic", "--ram", "16"], "for the 800XL", "basic --board ulx3s-12f --ram 16"),
         (["basic"], "for the 800XL", "basic --board ulx3s-25f"),
