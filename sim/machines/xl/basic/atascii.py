@@ -11,6 +11,7 @@ Here a string of characters below U+0100 stands for those ATASCII codes.
 import codecs
 import logging
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from colorclock.sim import files
@@ -67,7 +68,7 @@ def lines(data: bytes, strict: bool) -> list[bytes]:
         return _encoded(list(_split_further(rows)), "latin-1", strict)
     if is_misread or is_bytewise and _has_inverse_video(codes, strict):
         return _encoded(_text_lines(codes), "latin-1", strict)
-    rows = _text_lines(text.translate(_PLAIN))
+    rows = _text_lines(unicodedata.normalize("NFC", text).translate(_PLAIN))
     plain = [row.translate(_FROM_UNICODE) for row in rows]
     return _encoded(plain, "ascii" if strict else "latin-1", strict)
 
