@@ -35,6 +35,22 @@ def test_no_imports_run_in_a_circle_even_inside_functions():
     assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(FILES)
 
 
+def test_no_signal_is_named_by_tuple_assignment():
+    """Amaranth reads a signal's name from the bytecode, and Python 3.13 hides these from it."""
+
+    def is_unnamed_signal(node):
+        text = ast.unparse(node)
+        return text.startswith(("Signal(", "Signal.", "struct_signal(")) and "name=" not in text
+
+    assert not [
+        f"{file.relative_to(ROOT)}:{node.lineno}"
+        for file in (*ROOT.glob("hdl/**/*.py"), *ROOT.glob("sim/**/*.py"))
+        for node in ast.walk(ast.parse(file.read_bytes()))
+        if isinstance(node, ast.Assign) and isinstance(node.value, ast.Tuple)
+        if any(map(is_unnamed_signal, node.value.elts))
+    ]
+
+
 def test_few_files_lie_loose_in_sim():
     assert len(list((ROOT / "sim").glob("*.py"))) <= 5
 

@@ -114,7 +114,8 @@ class AudioPackets(wiring.Component):
     def _schedule(self, m: Module, *requests: tuple[Value, int]) -> None:
         """Send each packet on the first free line after its request. The earlier goes first."""
         asked = Cat(request for request, _ in requests)
-        due, chosen = Signal(len(requests)), Signal(len(requests))
+        due = Signal(len(requests))
+        chosen = Signal(len(requests))
         first = due & -due
         m.d.sync += due.eq(due | asked)
         with m.If(self.line):

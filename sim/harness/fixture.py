@@ -143,7 +143,8 @@ class Fixture(wiring.Component):
 
     def _compare(self, m: Module, seen: Value, location: tuple[Value, Value]) -> Signal:
         """The comparator. It keeps what the CPU reached at the last event, for the host."""
-        bus, event = self.machine.cpu.bus, Signal()
+        bus = self.machine.cpu.bus
+        event = Signal()
         accepted = []
         for name, byte in ("lows", bus.addr[:8]), ("data", Mux(bus.rw, bus.r_data, bus.w_data)):
             table: memory.Memory = memory.Memory(shape=1, depth=256, init=[])

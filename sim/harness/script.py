@@ -146,7 +146,7 @@ def _add(script: Script, keyword: str, rest: str, origin: str) -> None:
 def text_of(holds: list[Hold], settings: dict[str, str], frames: int, comment: str) -> str:
     lines = [
         f"{_MAGIC} {FORMAT}",
-        f"# {' '.join(comment.split())}",
+        f"# {''.join(c if c.isprintable() else ' ' for c in comment).strip()}",
         *(f"{name} {value}".rstrip() for name, value in settings.items()),
         *map(str, holds),
         f"frames {frames}",

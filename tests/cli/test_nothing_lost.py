@@ -93,6 +93,7 @@ def test_a_signal_saves_the_recording_and_the_disk_of_a_play(disk, how):
     assert Path("game.txt").read_text().startswith("colorclock-inputs 1\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [["--no-vcd"], ["--vcd", WRITTEN]], ids=["sound", "trace"])
 def test_a_run_that_runs_out_of_room_saves_its_disk(colorclock, disk, options):
     colorclock("run", "work.atr", "--vcd", "0c")  # so that no model is built under the limit

@@ -60,7 +60,8 @@ class Synthesiser(wiring.Component):
             bus.r_data.eq(Mux(in_rom, code.data, Mux(in_pokey, pokey.bus.r_data, load.data))),
         ]
 
-        level, error = Signal(6), Signal(7)
+        level = Signal(6)
+        error = Signal(7)
         m.submodules.crossing = FFSynchronizer(pokey.audio, level, o_domain="dac")
         m.d.dac += [
             error.eq(error[:6] + level),

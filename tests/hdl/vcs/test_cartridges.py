@@ -75,6 +75,7 @@ def test_a_dpc_voice_whose_bottom_is_above_its_top_is_silent():
     assert not vcs.frame.sound.any()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["2K", "FA", "3F-14K", "DPC"])
 def test_a_console_built_for_one_cartridge(name):
     """As on a board: one scheme, and memories of the cartridge's own size."""

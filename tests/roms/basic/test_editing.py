@@ -165,6 +165,7 @@ def test_limits(basic):
     assert basic.enter("1 ? " + "1;" * 32).split()[:2] == ["ERROR-", "14"]
 
 
+@pytest.mark.slow
 def test_the_number_of_variables(basic):
     limit = 256 if basic.is_turbo else 128
     names = [f"{chr(65 + n % 26)}{n // 26}" for n in range(limit)]
@@ -175,6 +176,7 @@ def test_the_number_of_variables(basic):
     assert basic.type("Q=1\n").splitlines()[-1].split()[:2] == ["ERROR-", "4"]
 
 
+@pytest.mark.slow
 def test_any_line_is_refused_or_its_listing_reads_back_the_same(basic):
     rng = random.Random(4)
     samples = ["? A ; LEN( B$ ( 2 ) ) , - 1", 'IF NOT A < 2.5 THEN B$ = "Q" : C( 1 , A ) = 1']

@@ -5,6 +5,7 @@ from collections import namedtuple
 import numpy as np
 import pytest
 
+from tests.marks import slow_but
 from tests.roms.os.rig import EOL, FILL, GET, SCREEN
 
 Mode = namedtuple("Mode", "antic columns rows bits whole split")
@@ -60,7 +61,7 @@ def art(rig, columns, rows):
 
 
 @pytest.mark.parametrize("window", [False, True])
-@pytest.mark.parametrize("number", range(16))
+@pytest.mark.parametrize("number", slow_but(range(16), 0, 2, 8))
 def test_the_standard_layout(rig, number, window):
     mode = MODES[number]
     rig[0x9F00] = b"\xff" * 0x2100

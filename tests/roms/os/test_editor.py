@@ -126,6 +126,7 @@ def test_printing_ends_a_mode_that_has_no_window(rig):
     assert (rig.shown(), rig["DINDEX"]) == (["  text"], 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("window", [False, True])
 def test_any_output_stays_on_the_screen_and_keeps_lines_to_three_rows(rig, window):
     rig.graphics(3 if window else 0, window)

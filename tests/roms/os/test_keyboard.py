@@ -22,6 +22,7 @@ def read(rig, *chords):
     return rig.finish_cio()
 
 
+@pytest.mark.slow
 def test_every_character_that_can_be_typed(keyboard):
     text = string.ascii_uppercase + string.digits + " !\"#$%&'()*+,-./:;<=>?@[\\]^_|"
     keyboard.begin_cio(1, GET, length=len(text))

@@ -66,6 +66,7 @@ def test_the_digest_is_repeatable_and_sees_a_change(monkeypatch):
     assert digest() != first
 
 
+@pytest.mark.slow
 def test_the_basic_program_keeps_the_cpu_busy():
     machine = boot("basic")
     WORKLOADS["basic"].prepare(machine)

@@ -119,6 +119,7 @@ def test_text_on_the_800xl_leads_to_its_screen_byte_and_display_list():
     assert xl.explain(20, 100).screen_byte is None
 
 
+@pytest.mark.slow
 def test_players_and_missiles_on_the_800xl_lead_to_their_memory():
     xl = boot("maxtermind")
     xl.run(frames=30)

@@ -5,11 +5,12 @@ import pytest
 
 from colorclock.sim.engines import ENGINES, Condition, MemoryInfo, SignalInfo, start
 from colorclock.sim.errors import InputError
+from tests.marks import slow_but
 from tests.needs import program
 from tests.sim.engines.example import EXAMPLE
 
 
-@pytest.fixture(params=ENGINES)
+@pytest.fixture(params=slow_but(ENGINES, "native", "amaranth"))
 def engine(request):
     if request.param == "verilator":
         program("verilator")

@@ -41,6 +41,7 @@ def test_a_build_shows_its_stages_and_ends_with_its_report(colorclock, stand_ins
     assert record["clocks"]["pixel"] == {"required_mhz": 27, "achieved_mhz": 50}
 
 
+@pytest.mark.slow
 def test_a_bitstream_is_built_again_only_for_a_change(colorclock, stand_ins, cartridge):
     cartridge = cartridge.rename(cartridge.with_name("-my game; $(1).bin"))
     command = ("build", cartridge, "--board", "ULX3S-12F", "--out", "a b")
@@ -59,6 +60,7 @@ def test_a_bitstream_is_built_again_only_for_a_change(colorclock, stand_ins, car
     assert bitstream.read_bytes() != first
 
 
+@pytest.mark.slow
 def test_a_build_that_misses_timing_fails_and_leaves_no_bitstream(colorclock, stand_ins):
     stand_ins.set_up(clocks=[(27, 26.999), (13.5, 20)])
     assert refused(colorclock(*BUILD), "misses timing", "pixel clock reaches 26.99 MHz")
@@ -83,6 +85,7 @@ def test_a_clock_that_was_not_timed_is_a_failure(clocks, words):
         report.from_nextpnr(routed, board, {"pixel": 27_000_000, "machine": 13_500_000})
 
 
+@pytest.mark.slow
 def test_a_tool_that_fails_is_quoted(colorclock, stand_ins):
     stand_ins.set_up(fails={"nextpnr-ecp5": "Info: placing\nERROR: no route\n1 error"})
     outcome = colorclock(*BUILD)
@@ -91,6 +94,7 @@ def test_a_tool_that_fails_is_quoted(colorclock, stand_ins):
     assert "Info: placing" in (OUT / f"{STEM}.nextpnr.log").read_text()
 
 
+@pytest.mark.slow
 def test_too_many_block_rams_stop_the_build_before_placing(colorclock, stand_ins):
     stand_ins.set_up(blocks=33)
     assert refused(colorclock(*BUILD), "needs 33 block RAMs, and there are 32", "ulx3s-25f")

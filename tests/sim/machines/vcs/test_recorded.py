@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.marks import slow_but
 from tests.sim.machines.vcs import random_play
 from tests.sim.machines.vcs.recorded import DIFFERENCES, by_md5, corrected, first_difference, record
 
@@ -18,9 +19,7 @@ def roms():
     return by_md5(Path(wheel.origin).with_name("roms"))
 
 
-@pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=() if name in QUICK else pytest.mark.slow) for name in GAMES]
-)
+@pytest.mark.parametrize("name", slow_but(GAMES, *QUICK))
 def test_game(name, roms):
     assert first_difference(corrected(name, GAMES[name]), roms[GAMES[name]["md5"]]) is None
 
