@@ -6,6 +6,7 @@ Banks share their addresses, so a label or a line belongs to a block, and not to
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,6 +19,7 @@ REACH = 256
 """How far past a label an address is still described by it."""
 
 _PAGE = 256  # no bank is smaller, so a byte is as far into a page of ROM as into its own
+_CAR_HEADER = 16
 _SAMPLE = 64  # the bytes that a search compares
 
 
@@ -114,9 +116,11 @@ def tie(blocks: Sequence[Block], roms: Mapping[str, bytes], program: str | None)
 def is_stale(blocks: Sequence[Block], roms: Mapping[str, bytes]) -> bool:
     """Whether blocks that have been through `tie` list other bytes than their ROM has."""
 
+    header = _header(blocks)
+
     def differs(block: Block) -> bool:
         if not block.location:
-            return block.offset is not None
+            return block.offset is not None and block.offset >= header
         memory, row = block.location
         return block.agreement(roms[memory][row : row + block.end - block.start], block.start) < 1
 
@@ -126,9 +130,9 @@ def is_stale(blocks: Sequence[Block], roms: Mapping[str, bytes]) -> bool:
 
 def _rows(blocks: Sequence[Block], rom: bytes) -> dict[Block, int]:
     """A ROM is written in the order of its source, which settles it if a block comes twice."""
-    rows, written = {}, 0
+    rows, written, header = {}, 0, _header(blocks)
     for block in blocks:
-        row = _stated_row(block, rom)
+        row = _stated_row(block, rom, header)
         if row is None and len(found := _search(block, rom)):
             row = int(found[np.argmax(found >= written)])
         if row is not None:
@@ -136,16 +140,21 @@ def _rows(blocks: Sequence[Block], rom: bytes) -> dict[Block, int]:
     return rows
 
 
-def _stated_row(block: Block, rom: bytes) -> int | None:
-    """The file may have a header, such as a CAR's, that the ROM has not."""
-    if block.offset is None:
-        return None
+def _header(blocks: Sequence[Block]) -> int:
+    """The bytes that the assembler's file has before the ROM, by how most of it lies in a page."""
+    sizes: Counter[int] = Counter()
+    for block in blocks:
+        if block.offset is not None:
+            sizes[(block.offset - block.start) % _PAGE] += block.end - block.start
+    return _CAR_HEADER if sizes[_CAR_HEADER] > sizes[0] else 0
+
+
+def _stated_row(block: Block, rom: bytes, header: int) -> int | None:
     size = block.end - block.start
-    for row in block.offset - (block.offset - block.start) % _PAGE, block.offset:
-        if 0 <= row <= len(rom) - size:
-            if not block.known or block.agreement(rom[row : row + size], block.start) > 0.9:
-                return row
-    return None
+    if block.offset is None or not 0 <= (row := block.offset - header) <= len(rom) - size:
+        return None
+    fits = not block.known or block.agreement(rom[row : row + size], block.start) > 0.9
+    return row if fits else None
 
 
 def _search(block: Block, rom: bytes) -> NDArray[np.int64]:

@@ -37,7 +37,8 @@ def why_not(pixel: PixelTrace, name: str) -> str:
         graphics = pixel.value(f"tia.{part}.graphics", latched)
         if not pixel.value(f"tia.{part}.drawing", latched):
             return elsewhere if graphics else f"{elsewhere}, and {register} is $00"
-        return f"it is here, but {register} is ${graphics:02X}, with a 0 for this pixel"
+        detail = ", with a 0 for this pixel" if graphics else ""
+        return f"it is here, but {register} is ${graphics:02X}{detail}"
     if part[0] == "m" and pixel.value(f"tia.resmp{part[1]}", latched):
         return f"RESMP{part[1]} locks it to its player, and hides it"
     is_enabled = pixel.value(f"tia.{part}.enable", latched)

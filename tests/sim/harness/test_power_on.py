@@ -1,6 +1,7 @@
 import pytest
 
 from colorclock.sim import InputError, boot
+from colorclock.sim.play.session import Session
 
 VCS = ("cpu.a", "cpu.x", "cpu.s", "cpu.p.d", "riot.timer", "cart.f8_bank", "tia.colubk", "tia.grp0")
 XL = ("cpu.y", "antic.chbase", "gtia.sprites.hposp0", "gtia.palette.colbk", "pokey.audctl")
@@ -26,6 +27,11 @@ def test_a_new_seed_is_told_and_can_be_used_again(stripes, caplog):
     first = boot(stripes, power_on="random")
     assert f"random:{first.seed}" in caplog.text and boot(stripes).seed is None
     assert (boot(stripes, power_on=f"Random: {first.seed}").ram == first.ram).all()
+
+
+def test_a_recording_keeps_the_seed(stripes, tmp_path):
+    session = Session(boot(stripes, power_on="random:12")._target, tmp_path)
+    assert "\npower_on random:12\n" in session.recording()
 
 
 def test_a_replay_starts_from_the_same_state(stripes):

@@ -133,3 +133,45 @@ def test_the_real_assemblers_files_label_their_programs(tmp_path, source, comman
     _, store, count, jump = vcs.instructions()[:4]
     assert (store.text, count.text, jump.text) == ("STX COLUBK", "INC count", "JMP Loop")
     assert (count.label, count.source) == ("Loop+2", line)
+
+
+XEGS = """\
+.segment "CAR"
+        .byte "CART", 0, 0, 0, 12, 0, 0, 0, 0, 0, 0, 0, 0
+.segment "BANK0"
+Zero:   inc $80
+        rts
+.segment "BANK1"
+One:    inc $81
+        rts
+.segment "FIXED"
+Start:  ldx #0
+        stx $D500
+        jsr Zero
+        inx
+        stx $D500
+        jsr One
+        jmp Start
+Init:   rts
+.segment "HEADER"
+        .word Start, $0400, Init
+"""
+XEGS_LAYOUT = """\
+MEMORY { H: start = 0, size = 16; B0: start = $8000, size = $2000, fill = yes;
+    B1: start = $8000, size = $4000, fill = yes; F: start = $A000, size = $2000, fill = yes; }
+SEGMENTS { CAR: load = H; BANK0: load = B0; BANK1: load = B1; FIXED: load = F;
+    HEADER: load = F, start = $BFFA; }
+"""
+
+
+def test_ld65s_labels_keep_to_their_banks_in_an_800xl_cartridge(tmp_path):
+    (tmp_path / "a.s").write_text(XEGS)
+    (tmp_path / "a.cfg").write_text(XEGS_LAYOUT)
+    for name, *arguments in map(str.split, ["ca65 -g a.s", f"{LINK} --dbgfile a.dbg"]):
+        subprocess.run([program(name), *arguments], cwd=tmp_path, check=True)
+    xl = boot(tmp_path / "a.bin", symbols=tmp_path / "a.dbg")
+    xl.run_until("pc:One", nth=3)
+    assert xl.peek(0x80, 2) == bytes([3, 2])
+    xl.run(frames=2)
+    counters = {(i.text, i.label, i.source) for i in xl.instructions() if i.address == 0x8000}
+    assert counters == {("INC $80", "Zero", "a.s:4"), ("INC $81", "One", "a.s:7")}
