@@ -18,7 +18,7 @@ def parse(target: Target, text: str) -> bytes:
     stop = triggers.parse(target, text)
     if isinstance(stop, AtEvent) and not stop.event.mask >> events.STACK & 1:
         event, mask, value = stop.event, _fields(stop.event.mask), _fields(stop.event.value)
-        is_one_place = event.lows.bit_count() in (1, 256)
+        is_one_place = sum(event.lows) in (1, 256)
         if is_one_place and (data := _as_pattern(event.data)):
             mask["data"], value["data"] = data
             if mask["rw"] and not value["rw"]:  # a write goes ahead whatever RDY is
@@ -39,8 +39,8 @@ def _fields(bits: int) -> dict[str, int]:
     }
 
 
-def _as_pattern(allowed: int) -> tuple[int, int] | None:
+def _as_pattern(allowed: bytes) -> tuple[int, int] | None:
     """The mask and value that pass just these bytes, if there are any such."""
-    values = [byte for byte in range(256) if allowed >> byte & 1]
+    values = [byte for byte in range(256) if allowed[byte]]
     free = reduce(or_, (byte ^ values[0] for byte in values))
     return (0xFF & ~free, values[0] & ~free) if len(values) == 1 << free.bit_count() else None
