@@ -40,5 +40,5 @@ def test_an_animation_is_encoded_a_picture_at_a_time():
 
 
 def test_typing_takes_a_pointer_for_each_frame():
-    with at_most(2 << 20):
+    with at_most(3 << 20):  # twice that while the tuple is made, in Python 3.15
         assert len(strokes("A" * 20_000)) == 160_000
