@@ -67,7 +67,10 @@ def test_a_display_list_interrupt_without_a_handler_does_no_harm(turbo):
     assert turbo.run("POKE DPEEK(560)+7,130:POKE 559,34:POKE 54286,192:PAUSE 3:? 1") == "1"
 
 
-@pytest.mark.parametrize("leave", ["", "BYE\n", "DOS\n"])
+@pytest.mark.parametrize(
+    "leave",
+    ["", *(pytest.param(f"{command}\n", marks=pytest.mark.slow) for command in ("BYE", "DOS"))],
+)
 def test_reset_brings_back_basic_and_its_program(leave):
     xl = boot("turbo-basic")
     xl.run_until(label="prompt", limit=36)
@@ -78,6 +81,7 @@ def test_reset_brings_back_basic_and_its_program(leave):
     assert at_prompt(xl, "RUN\n") == ["READY", "RUN", "192", "READY"]
 
 
+@pytest.mark.slow
 def test_memory_that_the_cartridge_hid_is_cleared():
     xl = boot("turbo-basic", power_on="random:1")
     xl.run_until(label="prompt", limit=36)
@@ -95,6 +99,7 @@ def dos(tmp_path, memlo):
     return [tmp_path / "dos.atr"]
 
 
+@pytest.mark.slow
 def test_a_dos_is_initialised_at_every_reset(tmp_path):
     xl = boot("turbo-basic", disks=dos(tmp_path, 0x2000))
     xl.run_until(label="prompt", limit=60)
@@ -103,6 +108,7 @@ def test_a_dos_is_initialised_at_every_reset(tmp_path):
     assert xl.peek(0x600) + xl.peek("MEMLO", 2) == b"\x02\x80\x26"
 
 
+@pytest.mark.slow
 def test_the_cartridge_says_when_it_has_no_room(tmp_path):
     (tmp_path / "turbo.car").write_bytes(roms.image("turbo-basic").data)
     for options in {"ram": 48}, {"disks": dos(tmp_path, 0x2100)}:
@@ -111,6 +117,7 @@ def test_the_cartridge_says_when_it_has_no_room(tmp_path):
         assert "TURBO-BASIC NEEDS 64K" in xl.frame.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ram, ramtop", [(16, 0x40), (48, 0xA0), (128, 0xC0)])
 def test_with_less_than_64k_it_stays_in_its_cartridge(ram, ramtop):
     xl = boot("turbo-basic", ram=ram)
@@ -118,6 +125,7 @@ def test_with_less_than_64k_it_stays_in_its_cartridge(ram, ramtop):
     assert xl.peek("RAMTOP")[0] == ramtop
 
 
+@pytest.mark.slow
 def test_spartados_keeps_the_ram_under_the_os(tmp_path):
     first = bytearray(
         fragment(".byte 0, 1 / .word $3000, $3081 / jmp $3080").data.ljust(128, b"\0")
