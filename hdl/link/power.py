@@ -6,6 +6,7 @@ from typing import Any
 from amaranth import Const, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
+from amaranth.utils import ceil_log2
 
 from .memories import Tapped
 from .port import Port, write_bytes
@@ -63,9 +64,7 @@ class RomLoader(wiring.Component):
         super().__init__()
         port: Any = self.port
         self._off = off
-        self._lines = Signal(
-            range(rom.depth), name="lines", init=2 ** (length - 1).bit_length() - 1
-        )
+        self._lines = Signal(ceil_log2(rom.depth), name="lines", init=(1 << ceil_log2(length)) - 1)
         rom.take_over(off, port.write, port.argument, port.w_data)
         rom.mask_reads(self._lines)
 

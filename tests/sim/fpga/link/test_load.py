@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 
 from colorclock.roms import assemble
+from colorclock.roms.assembler import Image
 from colorclock.sim import boot
+from colorclock.sim.engines import Design, start
 from colorclock.sim.fpga import catalog, design
 from colorclock.sim.fpga.link import planning
 from colorclock.sim.loading import programs
@@ -106,3 +108,13 @@ def test_spare_block_ram_becomes_room(board, program, options, room):
     largest = planning.largest_room(hardware, catalog.find(board))
     assert hardware.needs <= largest
     assert {name: largest[name] for name in room} == room
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["DPC", "FA"])
+def test_a_rom_whose_size_is_no_power_of_two_is_built_in_whole(name):
+    probe = PROBES[name]
+    loaded = design.load(programs.find(Image(probe.image)), Options(machine="2600"))
+    engine = start(Design("wrapper", lambda: loaded.wrapper(catalog.find("icebreaker"))))
+    engine.run(10_000)
+    assert engine.read("machine.riot.ram", 0, len(probe.expected)).tobytes() == probe.expected
