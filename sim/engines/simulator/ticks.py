@@ -43,7 +43,9 @@ class TickWatcher(Watcher, Awaited):
         self._edges = [slot for slot, _ in edges]
         self.is_early = all(map(scheduler.model.netlist.is_free, self._edges))
         self.watches = [watch_for(slot.index, rising, not rising) for slot, rising in edges]
-        self.clock, self._async_reset = self.watches[0], self.watches[1:]
+        self.clock = self.watches[0]
+        self._async_reset = self.watches[1] if len(edges) > 1 else None
+        self._woken_by = 0  # Until the coroutine resumes: 1 for the clock, and 2 for the reset.
         self.slots = list(self._edges)
         if domain.rst is not None:
             self.slots.append(scheduler.state.get_signal(domain.rst))
@@ -58,30 +60,41 @@ class TickWatcher(Watcher, Awaited):
         return False
 
     def poll(self) -> None:
-        ticked = self.clock.hit == 1
-        if not ticked and not (self._async_reset and self._async_reset[0].hit):
+        ticked = self.clock.hit
+        edges = ticked | self._async_reset.hit << 1 if self._async_reset else ticked
+        if not edges:
             return
         for watch in self.watches:
             watch.hit = 0
         coroutine, scheduler = self._coroutine, self._scheduler
         if coroutine.waits_on is not self:
-            self.is_broken = self.is_steady
-            scheduler.watchers.unlink(self)
+            self._miss(edges)
             return
         # Had a skipped tick woken it, would it be waiting again by now?
         if self.is_steady and self.clock.skipped_in == scheduler.kernel.time_step:
             self.is_broken = not scheduler.has_had_turn(coroutine)
-        self.result = ticked, self._words[self._reset] == 1
+        self.result = ticked == 1, self._words[self._reset] == 1
         if self.samples:
             self.result += tuple(map(scheduler.read, self.samples))
+        self._woken_by = edges
         coroutine.runnable, coroutine.waits_on = True, None
+
+    def _miss(self, edges: int) -> None:
+        """A single tick breaks too, if its other edge comes before its coroutine has resumed."""
+        if self._woken_by and not self.is_steady:
+            self.is_broken |= bool(edges & ~self._woken_by)
+        else:
+            self.is_broken = self.is_steady
+            self._scheduler.watchers.unlink(self)
 
     def __await__(self) -> Generator[TickWatcher, None, Tick]:
         if not self.is_broken:
             if not self.is_linked:
                 self._scheduler.watchers.link(self)
             yield self
+            self._woken_by = 0
         if self.is_broken:
+            self.is_broken = self.is_steady
             raise BrokenTrigger
         return self.result
 

@@ -141,6 +141,24 @@ def test_a_reset_in_the_time_step_of_a_tick_that_is_skipped(order, error, agreed
     assert agreed(scenario) == [error, None]
 
 
+def test_a_reset_between_a_single_tick_and_its_testbenchs_turn(agreed):
+    def scenario(simulator):
+        m, _, sync = counter(async_reset=True)
+
+        async def resetter(context):
+            await context.tick()
+            context.set(sync.rst, 1)
+
+        async def waiter(context):
+            with pytest.raises(BrokenTrigger):
+                await context.tick()
+            return await context.tick()
+
+        return run(simulator, m, resetter, waiter)
+
+    assert agreed(scenario) == [None, (True, True)]
+
+
 @pytest.mark.parametrize("period", [1e3, 1e5])
 def test_time_beyond_64_bits_of_femtoseconds(period, agreed):
     def scenario(simulator):
