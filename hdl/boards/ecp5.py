@@ -95,9 +95,9 @@ def _chain(crystal_hz: float, pixel_hz: int) -> list[Stage]:
     if error(best := min(single, key=error)) <= CLOCK_TOLERANCE:
         return best
     firsts = [(pll, n) for pll in _plls(crystal_hz) if pll.divider == 1 for n in range(15, 31)]
-    return min(
-        ([first, last] for first in firsts for last in last_stages(_output_hz(first))), key=error
-    )
+    pairs = ([first, last] for first in firsts for last in last_stages(_output_hz(first)))
+    # Of equals, the least multiplier has the fastest phase detector, and so the least jitter.
+    return min(pairs, key=lambda pair: (error(pair), pair[1][0].multiplier))
 
 
 class Ecp5Board(Board, LatticeECP5Platform):
