@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from colorclock.sim.errors import InputError
 
@@ -135,10 +135,11 @@ def parse(text: bytes) -> list[Case]:
     return cases
 
 
-def _case(entry: Any, number: int) -> Case:
+def _case(entry: object, number: int) -> Case:
     rows = _list(entry, "cycles")
     if not rows:
         raise InputError('"cycles" is empty')
+    assert isinstance(entry, dict)
     name = entry["name"] if isinstance(entry.get("name"), str) else f"case {number}"
     if "initial" not in entry and "final" not in entry:
         return PinTrace(name, _ram(entry), [_pin_cycle(row) for row in rows])
@@ -147,33 +148,33 @@ def _case(entry: Any, number: int) -> Case:
     return Vector(name, _ram(initial), cycles, _registers(initial), _registers(final), _ram(final))
 
 
-def _field(entry: Any, key: str) -> Any:
+def _field(entry: object, key: str) -> object:
     if not isinstance(entry, dict) or key not in entry:
         raise _unexpected(entry, f'an object with "{key}"')
     return entry[key]
 
 
-def _list(entry: Any, key: str) -> list[Any]:
+def _list(entry: object, key: str) -> list[object]:
     rows = _field(entry, key)
     if not isinstance(rows, list):
         raise _unexpected(rows, f'an array for "{key}"')
     return rows
 
 
-def _number(value: Any, limit: int, what: str) -> int:
+def _number(value: object, limit: int, what: str) -> int:
     if type(value) is not int or not 0 <= value <= limit:
         raise _unexpected(value, f"{what} from 0 to {limit}")
     return value
 
 
-def _registers(state: Any) -> Registers:
+def _registers(state: object) -> Registers:
     return Registers._make(
         _number(_field(state, name), 0xFFFF if name == "pc" else 0xFF, name)
         for name in Registers._fields
     )
 
 
-def _ram(entry: Any) -> dict[int, int]:
+def _ram(entry: object) -> dict[int, int]:
     ram = {}
     for row in _list(entry, "ram"):
         if not isinstance(row, list) or len(row) != 2:
@@ -182,21 +183,21 @@ def _ram(entry: Any) -> dict[int, int]:
     return ram
 
 
-def _bus_cycle(row: Any, sync: int) -> Cycle:
+def _bus_cycle(row: object, sync: int) -> Cycle:
     if not isinstance(row, list) or len(row) != 3 or row[2] not in ("read", "write"):
         raise _unexpected(row, '[address, value, "read" or "write"] in "cycles"')
     address, data = _number(row[0], 0xFFFF, "an address"), _number(row[1], 0xFF, "a byte")
     return Cycle(1, 1, 1, address, data, RW[row[2]], sync)
 
 
-def _pin_cycle(row: Any) -> Cycle:
+def _pin_cycle(row: object) -> Cycle:
     if not isinstance(row, list) or len(row) != len(Cycle._fields):
         raise _unexpected(row, f'[{", ".join(Cycle._fields)}] in "cycles"')
     limits = (1, 1, 1, 0xFFFF, 0xFF, 1, 1)
     return Cycle._make(map(_number, row, limits, Cycle._fields))
 
 
-def _unexpected(value: Any, expected: str) -> InputError:
+def _unexpected(value: object, expected: str) -> InputError:
     if isinstance(value, dict):
         found = "an object with " + (", ".join(map(json.dumps, value)) or "no keys")
     else:

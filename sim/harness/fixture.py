@@ -7,11 +7,14 @@ it runs in the compiled loop of every engine, and Python is entered only when it
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum
 from typing import Any
 
 from amaranth import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import enum, memory, wiring
 from amaranth.lib.wiring import In, Out
+
+from colorclock.hdl.cpu import Cpu6502
 
 from . import events, sample
 from .registers import NO_REGISTER, READ
@@ -24,8 +27,8 @@ class RegisterMap:
 
     base: int
     decoded: int
-    writes: Mapping[str, Any] = field(default_factory=dict)
-    reads: Mapping[str, Any] = field(default_factory=dict)
+    writes: Mapping[str, Enum] = field(default_factory=dict)
+    reads: Mapping[str, Enum] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -94,7 +97,7 @@ class Fixture(wiring.Component):
     def tap(self, m: Module) -> Taps:
         """Add to `m` whatever it takes to follow this machine's frames."""
 
-    def elaborate(self, platform: Any) -> Module:
+    def elaborate(self, platform: object) -> Module:
         top = Module()
         top.submodules.machine = machine = self.machine
         for name in self._inputs:
@@ -167,7 +170,7 @@ def _beam(tapped_line: Value, x: Value) -> Module:
     return m
 
 
-def _data_lines(cpu: Any) -> Module:
+def _data_lines(cpu: Cpu6502) -> Module:
     """The byte that was read or written, taken at φ2 and held, as a logic analyser shows it."""
     m = Module()
     bus, data, held = cpu.bus, Signal(8, name="data"), Signal(8, name="")
@@ -178,7 +181,7 @@ def _data_lines(cpu: Any) -> Module:
     return m
 
 
-def _register_names(cpu: Any, maps: Sequence[RegisterMap]) -> Module:
+def _register_names(cpu: Cpu6502, maps: Sequence[RegisterMap]) -> Module:
     names, patterns = {"-": NO_REGISTER}, {}
     for chip in maps:
         for rw, registers in enumerate((chip.writes, chip.reads)):
@@ -209,7 +212,7 @@ def _location(m: Module, memories: Mapping[str, tuple[Value, Value]]) -> tuple[V
     return Value.cast(memory), row
 
 
-def named(registers: Any, *only: str) -> dict[str, Any]:
+def named(registers: type[Enum], *only: str) -> dict[str, Enum]:
     """A chip's register enum by name, aliases included; or just these."""
     return {name: registers[name] for name in only or registers.__members__}
 
