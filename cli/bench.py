@@ -19,6 +19,11 @@ _SYNTHESISER = "synthesiser"
 _PROGRAMS = [*WORKLOADS, _SYNTHESISER]
 
 
+class _ChoiceOrFile(click.Choice):
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return value if Path(value).is_file() else str(super().convert(value, param, ctx))
+
+
 @click.command("bench")
 @click.option(
     "--engine",
@@ -30,6 +35,7 @@ _PROGRAMS = [*WORKLOADS, _SYNTHESISER]
 @click.option(
     "--program",
     "workloads",
+    type=_ChoiceOrFile(_PROGRAMS),
     metavar="|".join([*_PROGRAMS, "FILE"]),
     multiple=True,
     help="Only this program; may be repeated. The synthesiser is a design for the Simulator.",

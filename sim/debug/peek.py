@@ -5,6 +5,8 @@ says which bank is in, or what a register holds, and only the copy is disturbed.
 A label in a ROM is read from its own bank, whichever is in.
 """
 
+from contextlib import suppress
+
 from colorclock.sim.engines import Engine
 from colorclock.sim.errors import InputError
 from colorclock.sim.harness.history import Checkpoint
@@ -14,16 +16,19 @@ from colorclock.sim.machines.target import MEMORY, ROW, Target
 _STRETCH = 128  # a machine maps this many bytes together, and none begins with a hot spot
 
 
-def peek(target: Target, place: str | int, count: int) -> bytes:
+def peek(target: Target, place: str | int, count: int, rom: bool = False) -> bytes:
+    """Where a ROM covers RAM, an address means the RAM, unless `rom` is asked for."""
     harness, start = target.harness, target.symbols.address(place)
     if not 0 <= count <= 0x10000 - start:
         raise InputError(f"count is {count}; from ${start:04X} it can be 0 to {0x10000 - start}")
     _check_readable(target, place)
-    if all(address in target.spec.plain_ram for address in (start, start + max(count - 1, 0))):
-        return harness.peek(start, count)
+    may_be_rom_label = isinstance(place, str) and start not in target.spec.plain_ram
+    block = target.symbols.place(place).block if may_be_rom_label else None
+    if not (rom or block and block.location and block.location.memory in harness.driver.roms):
+        with suppress(InputError):  # unless it is not all RAM
+            return harness.peek(start, count)
 
     now, data = harness.save(), bytearray()
-    block = target.symbols.place(place).block if isinstance(place, str) else None
     while len(data) < count:
         address = start + len(data)
         offset = address % _STRETCH

@@ -46,12 +46,18 @@ class Symbols:
         self._names = {at: name for file in self._theirs[::-1] for at, name in file.names.items()}
 
     @cached_property
-    def _files(self) -> list[SymbolFile]:
-        return [*self._theirs, *map(ophis.read, self._images)]
+    def _placed(self) -> tuple[list[SymbolFile], Banks]:
+        """Made together, as it is `Banks` that gives the files' blocks their locations."""
+        files = [*self._theirs, *map(ophis.read, self._images)]
+        return files, Banks([file.blocks for file in files], self._memories)
 
-    @cached_property
+    @property
+    def _files(self) -> list[SymbolFile]:
+        return self._placed[0]
+
+    @property
     def banks(self) -> Banks:
-        return Banks([file.blocks for file in self._files], self._memories)
+        return self._placed[1]
 
     def doubts(self, window: int) -> Iterator[str]:
         """Why the user's files may mislead, if the program is a ROM with that window."""

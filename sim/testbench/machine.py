@@ -161,9 +161,13 @@ class Machine:
         """The address that a label, `label+2`, `$80` or a number stands for."""
         return self._target.symbols.address(arguments.place("place", place))
 
-    def peek(self, place: str | int, count: int = 1) -> bytes:
-        """What the CPU would read from RAM, ROM or registers, with no effect on the machine."""
-        return peek(self._target, arguments.place("place", place), integer("count", count))
+    def peek(self, place: str | int, count: int = 1, *, rom: bool = False) -> bytes:
+        """Bytes of RAM, ROM or registers, with no effect on the machine.
+
+        Where a ROM covers RAM, this is the RAM, unless `rom` is true or the place is a ROM's label.
+        """
+        place, count = arguments.place("place", place), integer("count", count)
+        return peek(self._target, place, count, arguments.flag("rom", rom))
 
     def poke(self, place: str | int, data: bytes | int) -> None:
         """Overwrite bytes of RAM."""

@@ -50,8 +50,16 @@ def test_a_superchips_ram_is_read_at_both_its_ports(tmp_path):
 def test_the_800xl_is_read_as_its_cpu_sees_it(ready):
     ready.run_until(beam=(100, 50))
     before = state(ready)
-    assert ready.peek(0xA000, 0x2000) == assembled.image("basic").data
-    assert ready.peek(0xFFFA, 6) == assembled.image("os").data[-6:]
+    assert ready.peek(0xA000, 0x2000, rom=True) == assembled.image("basic").data
+    assert ready.peek(0xFFFA, 6, rom=True) == assembled.image("os").data[-6:]
     assert ready.peek(0x9C00, 0x400) == ready.ram[0x9C00:0xA000].tobytes()
     assert (ready.peek("VCOUNT"), ready.peek("PORTB")) == (bytes([50]), b"\xfd")
     assert state(ready) == before
+
+
+def test_an_address_under_a_rom_is_the_ram_and_a_roms_label_is_the_rom(ready):
+    prompt, moment = ready.address("prompt"), ready.snapshot()
+    ready.poke(prompt, b"\1\2\3")
+    assert ready.peek(prompt, 3) == b"\1\2\3"
+    assert ready.peek("prompt", 3) == assembled.image("basic").data[prompt - 0xA000 :][:3]
+    ready.restore(moment)
