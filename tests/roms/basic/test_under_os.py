@@ -67,6 +67,7 @@ def test_a_display_list_interrupt_without_a_handler_does_no_harm(turbo):
     assert turbo.run("POKE DPEEK(560)+7,130:POKE 559,34:POKE 54286,192:PAUSE 3:? 1") == "1"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "leave",
     ["", *(pytest.param(f"{command}\n", marks=pytest.mark.slow) for command in ("BYE", "DOS"))],

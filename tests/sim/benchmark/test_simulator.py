@@ -31,6 +31,7 @@ def test_that_always_fails():
 """
 
 
+@pytest.mark.slow
 def test_a_suite_is_switched_over_and_what_it_loses_is_named(colorclock, tmp_path, monkeypatch):
     monkeypatch.setenv("PYTEST_PLUGINS", "colorclock.cli.pytest_plugin")  # if not installed
     (tmp_path / "theirs").mkdir()

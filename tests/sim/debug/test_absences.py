@@ -70,6 +70,7 @@ def test_one_object_is_followed_to_its_writes(vcs):
         vcs.explain(40, 50, why_not="ship")
 
 
+@pytest.mark.slow
 def test_the_800xls_players_and_missiles(ready):
     sprites = {"hposp0": 100, "hposp1": 100, "hposp2": 100, "hposm0": 120, "sizep1": 1}
     for name, value in {**sprites, "grafp0": 0xA0, "grafp1": 0x80, "grafm": 3}.items():

@@ -14,6 +14,7 @@ def example():
     return re.search(r"```python\n(# icepi_zero.py\n.*?)```", PAGE.read_text("utf-8"), re.S)[1]
 
 
+@pytest.mark.slow
 def test_a_board_file_gives_its_name_and_its_pins(colorclock, stand_ins):
     Path("my boards").mkdir()
     Path("my boards/icepi_zero.py").write_text(example(), "utf-8-sig", newline="\r\n")

@@ -164,6 +164,7 @@ def test_it_follows_the_theme_and_fits_a_narrow_window(threes, visit):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
+@pytest.mark.slow
 def test_names_and_labels_stay_text(colorclock, cartridge, visit):
     name, label = "<img src=x onerror=alert(1)>$title", "</script><b>bold"
     cartridge.rename(f"{name}.bin")

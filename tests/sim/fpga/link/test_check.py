@@ -14,6 +14,7 @@ def check(colorclock, desk, program, frames, *options):
     return colorclock("board", "check", program, "--port", desk.port, "--frames", frames, *options)
 
 
+@pytest.mark.slow
 def test_a_board_agrees_with_its_own_program_and_with_no_other(colorclock, vcs):
     vcs.wait(3)
     agreement = "The ulx3s-12f and the simulator agree on 4 frames of threes\n"
