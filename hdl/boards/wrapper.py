@@ -10,9 +10,10 @@ from amaranth import Cat, Module, ResetInserter, Signal, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
+from ..link.devices import Devices, LinkConfig
 from ..link.link import Link
-from ..link.outfit import Devices, Outfit
 from ..ports import Joystick
+from ..register_map import struct_signal
 from ..terminal.strokes import KeyMap
 from ..terminal.terminal import Terminal
 from ..video.capture import Capture, Words
@@ -67,8 +68,10 @@ class Wrapper(wiring.Component, Generic[Machine]):
     words: Any
     keyboard: Ps2
 
-    def __init__(self, machine: Machine, picture: Picture, keys: KeyMap, outfit: Outfit) -> None:
-        self.machine, self.picture, self._outfit = machine, picture, outfit
+    def __init__(
+        self, machine: Machine, picture: Picture, keys: KeyMap, config: LinkConfig
+    ) -> None:
+        self.machine, self.picture, self._config = machine, picture, config
         self.audio: Value = machine.audio
         self._pause = Signal(name="pause")
         self._stick = Signal(5, name="stick")  # a keyboard's share of the first joystick
@@ -99,7 +102,7 @@ class Wrapper(wiring.Component, Generic[Machine]):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         machine, terminal = self.machine, self._terminal
-        devices = Devices(m, machine, self._outfit, self.period)
+        devices = Devices(m, machine, self._config, self.period)
         m.submodules.terminal = ResetInserter(devices.off)(terminal)
         m.submodules.beam = ResetInserter(devices.off)(beam := Module())
         line, frame_end = self._follow_beam(beam)
@@ -110,7 +113,7 @@ class Wrapper(wiring.Component, Generic[Machine]):
         wiring.connect(m, capture.words, wiring.flipped(self.words))
 
         clocks = Signal(range(TICK_CLOCKS))
-        panel: Any = Signal(Panel)
+        panel = struct_signal(Panel)
         m.d.sync += Cat(clocks, terminal.tick).eq(clocks + 1)
         with m.If(devices.checking):
             m.d.sync += panel.eq(0)
@@ -123,7 +126,7 @@ class Wrapper(wiring.Component, Generic[Machine]):
         ]
         self._wire(m, panel, devices)
 
-        m.submodules.link = link = Link(self._outfit.identity, devices.ports)
+        m.submodules.link = link = Link(self._config.identity, devices.ports)
         m.d.comb += [
             link.rx.eq(self.rx),
             link.tick.eq(terminal.tick),

@@ -7,6 +7,7 @@ from amaranth.lib import wiring
 from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In
 
+from ..register_map import struct_signal
 from .port import Port, byte_of, write_bytes
 from .protocol import SAMPLE_BYTES, Capture, Sample, Trigger
 
@@ -36,11 +37,11 @@ class Analyser(wiring.Component):
         samples: Any = self.samples
 
         # A clock late, to keep the comparator off the end of the data bus's long path.
-        sample: Any = Signal(Sample)
+        sample = struct_signal(Sample)
         is_on = Signal()
         m.d.sync += [sample.eq(self.sample), is_on.eq(~self.off)]
 
-        trigger: Any = Signal(Trigger)
+        trigger = struct_signal(Trigger)
         write_bytes(m, trigger.as_value(), control.write, control.argument, control.w_data)
         matches = sample.as_value() & trigger.mask.as_value() == trigger.value.as_value()
 
@@ -63,7 +64,7 @@ class Analyser(wiring.Component):
         with m.If(control.set):
             m.d.sync += [left.eq(control.argument), fired.eq(0), is_done.eq(0)]
 
-        capture: Any = Signal(Capture)
+        capture = struct_signal(Capture)
         ring: Memory = Memory(shape=len(sample.as_value()) - 1, depth=self._depth, init=[])
         m.submodules.ring = ring
         writer, reader = ring.write_port(), ring.read_port()

@@ -3,7 +3,7 @@
 from amaranth import Cat, Module, Value
 
 from ..boards.wrapper import Panel, Wrapper
-from ..link.outfit import Devices, Outfit
+from ..link.devices import Devices, LinkConfig
 from ..terminal.strokes import KeyMap
 from ..video.modes import Mode, vcs_picture
 from .beam import follow_beam
@@ -11,8 +11,8 @@ from .machine import Atari2600
 
 
 class VcsWrapper(Wrapper[Atari2600]):
-    def __init__(self, machine: Atari2600, mode: Mode, keys: KeyMap, outfit: Outfit) -> None:
-        super().__init__(machine, vcs_picture(mode), keys, outfit)
+    def __init__(self, machine: Atari2600, mode: Mode, keys: KeyMap, config: LinkConfig) -> None:
+        super().__init__(machine, vcs_picture(mode), keys, config)
 
     def _follow_beam(self, m: Module) -> tuple[Value, Value]:
         beam = follow_beam(m, self.machine.video)

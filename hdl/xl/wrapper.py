@@ -4,7 +4,7 @@ from amaranth import Cat, Module, Mux, ResetInserter, Value
 
 from ..boards.ps2 import Ps2Keyboard
 from ..boards.wrapper import Panel, Wrapper
-from ..link.outfit import Devices, Outfit
+from ..link.devices import Devices, LinkConfig
 from ..link.protocol import Device
 from ..link.sio import SioBridge
 from ..ports import CLOCKS_PER_LINE
@@ -15,9 +15,9 @@ from .machine import Atari800XL
 
 
 class XlWrapper(Wrapper[Atari800XL]):
-    def __init__(self, machine: Atari800XL, mode: Mode, keys: KeyMap, outfit: Outfit) -> None:
-        super().__init__(machine, xl_picture(mode), keys, outfit)
-        if outfit.straps["stereo"]:
+    def __init__(self, machine: Atari800XL, mode: Mode, keys: KeyMap, config: LinkConfig) -> None:
+        super().__init__(machine, xl_picture(mode), keys, config)
+        if config.straps["stereo"]:
             self.audio = (machine.audio + machine.audio_right)[1:]
         self._ps2 = Ps2Keyboard(keys)
         self._lines = mode.machine_lines
@@ -51,7 +51,7 @@ class XlWrapper(Wrapper[Atari800XL]):
             self._pause.eq(typist.pause),
         ]
 
-        if self._outfit.has_sio:
+        if self._config.has_sio:
             m.submodules.sio = sio = SioBridge()
             devices.ports[Device.SIO] = sio.port
             m.d.comb += [

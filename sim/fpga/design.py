@@ -36,7 +36,7 @@ class Loaded:
     def wrapper(self, board: BoardInfo) -> Wrapper:
         room = planning.largest_room(self.hardware, board)
         identity = Identity(board.name, self.spec.key, self.tv.name, self.program.name, room)
-        return self.hardware.wrapper(self.mode, room, planning.outfit_for(self.hardware, identity))
+        return self.hardware.wrapper(self.mode, room, planning.config_for(self.hardware, identity))
 
     def system(self, board: BoardInfo) -> System:
         palette = television.palette(self.spec.colors, self.tv).tolist()

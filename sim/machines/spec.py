@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from amaranth.lib import wiring
 
     from colorclock.hdl.boards.wrapper import Wrapper
-    from colorclock.hdl.link.outfit import Outfit
+    from colorclock.hdl.link.devices import LinkConfig
     from colorclock.hdl.video.modes import Mode
 
 Setup = TypeVar("Setup")
@@ -175,7 +175,7 @@ class Hardware(Protocol):
 
     def machine(self) -> wiring.Component: ...
 
-    def wrapper(self, mode: Mode, room: Room, outfit: Outfit) -> Wrapper: ...
+    def wrapper(self, mode: Mode, room: Room, config: LinkConfig) -> Wrapper: ...
 
 
 class SerialDrives(Protocol):

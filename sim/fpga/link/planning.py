@@ -2,7 +2,7 @@
 
 import math
 
-from colorclock.hdl.link.outfit import Outfit
+from colorclock.hdl.link.devices import LinkConfig
 from colorclock.sim.machines.room import SIO, TRACE, TRACE_BYTES_PER_CYCLE, Room
 from colorclock.sim.machines.spec import Hardware
 
@@ -37,9 +37,9 @@ def trace_cycles(room: Room) -> int:
     return room[TRACE] // TRACE_BYTES_PER_CYCLE
 
 
-def outfit_for(hardware: Hardware, identity: Identity) -> Outfit:
+def config_for(hardware: Hardware, identity: Identity) -> LinkConfig:
     room, roms = identity.room, enumerate(hardware.roms.items())
-    return Outfit(
+    return LinkConfig(
         identity.encode(),
         {name: (number, len(image)) for number, (name, image) in roms if room[name]},
         hardware.straps,

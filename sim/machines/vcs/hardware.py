@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from colorclock.hdl.link.outfit import Outfit
+from colorclock.hdl.link.devices import LinkConfig
 from colorclock.hdl.terminal.bindings import STICK, key_map
 from colorclock.hdl.terminal.strokes import Action, KeyMap
 from colorclock.hdl.vcs import Atari2600, Scheme
@@ -72,10 +72,10 @@ class VcsHardware:
     def machine(self) -> Atari2600:
         return Atari2600(self.setup.rom, Scheme[self.setup.scheme])
 
-    def wrapper(self, mode: Mode, room: Room, outfit: Outfit) -> VcsWrapper:
+    def wrapper(self, mode: Mode, room: Room, config: LinkConfig) -> VcsWrapper:
         schemes = {scheme for scheme in Scheme if room[scheme.name]}
         machine = Atari2600(self.setup.rom.ljust(room[_ROM], b"\0"), schemes)
-        return VcsWrapper(machine, mode, terminal_keys(), outfit)
+        return VcsWrapper(machine, mode, terminal_keys(), config)
 
 
 def terminal_keys() -> KeyMap:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from colorclock.hdl.link.outfit import Outfit
+from colorclock.hdl.link.devices import LinkConfig
 from colorclock.hdl.link.sio import OUTBOX_BYTES
 from colorclock.hdl.terminal.bindings import STICK, key_map
 from colorclock.hdl.terminal.strokes import Action, KeyMap, modified
@@ -75,7 +75,7 @@ class XlHardware:
     def machine(self) -> Atari800XL:
         return Atari800XL(self.fitting)
 
-    def wrapper(self, mode: Mode, room: Room, outfit: Outfit) -> XlWrapper:
+    def wrapper(self, mode: Mode, room: Room, config: LinkConfig) -> XlWrapper:
         padded = {
             name: rom.ljust(room[name], b"\xff")[: room[name]] for name, rom in self.roms.items()
         }
@@ -86,7 +86,7 @@ class XlHardware:
             cartridge=padded["cart.rom"],
             romdisk=padded["romdisk.rom"],
         )
-        return XlWrapper(Atari800XL(largest, strapped=True), mode, terminal_keys(), outfit)
+        return XlWrapper(Atari800XL(largest, strapped=True), mode, terminal_keys(), config)
 
 
 def terminal_keys() -> KeyMap:

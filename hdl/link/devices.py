@@ -15,7 +15,7 @@ from .protocol import Device
 
 
 @dataclass(frozen=True)
-class Outfit:
+class LinkConfig:
     """
     Attributes:
         identity: See `Identity`.
@@ -44,19 +44,19 @@ class Devices:
         checking: High while its frames are being checked.
     """
 
-    def __init__(self, m: Module, machine: Any, outfit: Outfit, period: int) -> None:
-        self._machine, self._outfit = machine, outfit
+    def __init__(self, m: Module, machine: Any, config: LinkConfig, period: int) -> None:
+        self._machine, self._config = machine, config
         self._checksummer = Checksummer()
         gateware = Fragment.get(machine, None)  # type: ignore[no-untyped-call]
         found = dict(memories.find(gateware))
 
         m.submodules.power = power = Power([ram for ram in found.values() if ram.is_ram], period)
         m.submodules.straps = straps = Straps(
-            [(getattr(machine, name), value) for name, value in outfit.straps.items()]
+            [(getattr(machine, name), value) for name, value in config.straps.items()]
         )
         self.off, self.checking = power.off, self._checksummer.checking
         self.ports: dict[int, Any] = {Device.POWER: power.port, Device.STRAPS: straps.port}
-        for name, (number, length) in outfit.roms.items():
+        for name, (number, length) in config.roms.items():
             loader = RomLoader(found[name], length, power.off)
             m.submodules[f"{name.partition('.')[0]}_loader"] = loader
             self.ports[Device.ROM + number] = loader.port
@@ -74,10 +74,10 @@ class Devices:
             checksummer.sound.eq(sound),
             checksummer.frame_end.eq(frame_end),
         ]
-        if not self._outfit.trace_cycles:
+        if not self._config.trace_cycles:
             return
 
-        m.submodules.analyser = analyser = Analyser(self._outfit.trace_cycles)
+        m.submodules.analyser = analyser = Analyser(self._config.trace_cycles)
         self.ports |= {Device.TRIGGER: analyser.trigger, Device.SAMPLES: analyser.samples}
         sample: Any = analyser.sample
         m.d.comb += [
