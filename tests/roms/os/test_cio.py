@@ -14,6 +14,8 @@ from tests.roms.os.rig import (
     STATUS,
 )
 
+T_ENTRY = 6 * 3  # in HATABS, after the OS's five devices and D:
+
 # T: reads from $4000 up to a zero and writes to $4100. The rest log X, the unit and the command.
 DEVICE = """
 table: .word log_call-1, log_call-1, get-1, put-1, log_call-1, log_call-1
@@ -40,7 +42,7 @@ def written(rig):
 
 def test_open_tells_the_handler_and_fills_the_channel_in(device):
     assert device.xl.peek(0x82, 3) == bytes([0x10, 3, OPEN])
-    assert device.xl.peek(0x350, 2) == bytes([15, 3])
+    assert device.xl.peek(0x350, 2) == bytes([T_ENTRY, 3])
     device.call(device.word(0x356) + 1, a=7)
     assert written(device) == b"\x07"
 
@@ -112,7 +114,7 @@ def test_errors(device):
 
 
 def test_a_later_entry_overrides_an_earlier_one(device):
-    device[0x31A + 15] = b"E"
+    device[0x31A + T_ENTRY] = b"E"
     device.open(2, b"E:")
     device.print(b"x", 2)
     assert written(device) == b"x"
@@ -121,7 +123,7 @@ def test_a_later_entry_overrides_an_earlier_one(device):
 def test_phentv_reports_a_known_letter_and_a_full_table(rig):
     known = rig.call("PHENTV", x=ord("E"), a=0x12, y=0x34)
     assert (known.carry, known.negative, known.x, known.a, known.y) == (True, False, 7, 0x12, 0x34)
-    results = [rig.call("PHENTV", x=letter) for letter in b"0123456"]
-    assert [result.carry for result in results] == [False] * 6 + [True]
+    results = [rig.call("PHENTV", x=letter) for letter in b"012345"]
+    assert [result.carry for result in results] == [False] * 5 + [True]
     assert results[-1].negative
     assert rig.xl.peek("PUPBT1", 3) == b"\x5c\x93\x25"
