@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from colorclock.sim.harness import events
 from colorclock.sim.harness.raster import Raster
 from colorclock.sim.harness.replay import Replay
+from colorclock.sim.harness.television import CLOCKS_PER_LINE
 from colorclock.sim.machines.target import Target
 
 from .writes import write_at
@@ -42,7 +43,9 @@ class Findings:
         lines = self._lines[1 : harness.frames]
         if not any(lines):
             return
-        (usual, frames), *odd = Counter(filter(None, lines)).most_common()
+        timed_out = harness.driver.longest_frame // CLOCKS_PER_LINE  # never usual, if any other is
+        common = Counter(filter(None, lines)).most_common()
+        (usual, frames), *odd = sorted(common, key=lambda each: each[0] == timed_out)
         for count, times in odd[:_COUNTS_LISTED]:
             which = f"{times} frames have" if times > 1 else "1 frame has"
             first = f"{'the first' if times > 1 else 'it'} is frame {lines.index(count) + 2}"

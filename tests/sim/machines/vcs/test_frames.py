@@ -45,10 +45,10 @@ def test_a_frame_can_be_shorter_than_a_line():
     assert not vcs.frame.picture().any()
 
 
-def test_ram_has_mirrors_and_nothing_else_can_be_peeked():
+def test_ram_has_mirrors_and_nothing_else_can_be_poked():
     vcs = looping("")
     vcs.poke(0x1FF, 7)
     assert vcs.peek(0xFF) == b"\x07"
     for address, count in (0x7F, 1), (0xFF, 2), (0x280, 1), (0xF080, 1):
         with pytest.raises(InputError, match="not all in RAM"):
-            vcs.peek(address, count)
+            vcs.poke(address, bytes(count))

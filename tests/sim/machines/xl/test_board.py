@@ -73,9 +73,9 @@ def test_ram_ends_where_it_is_told_to(tmp_path, kb):
     top = kb * 1024
     assert bus.is_ram(top - 1) and len(bus.machine.ram) == top
     for address in range(top, 0x10000, 0x4000):
-        assert not bus.is_ram(address) and bus[address] == 0xFF
+        assert not bus.is_ram(address) and bus[address] == bus.machine.peek(address)[0] == 0xFF
         with pytest.raises(InputError, match="not all RAM"):
-            bus.machine.peek(address)
+            bus.machine.poke(address, 0)
 
 
 @pytest.mark.parametrize("address", [0xD100, 0xD1FF, 0xD500, 0xD600, 0xD7FF])
