@@ -21,11 +21,19 @@ class Ice40Board(Board, LatticeICE40Platform):
 
     @property
     def overrides(self) -> dict[str, str]:
-        return {
+        before_synthesis = (
             # The frame buffer goes in the single-port RAM only if it asks for no initial contents.
-            "script_after_read": (
-                f'delete {_BUFFER}/t:$meminit*; setattr -set ram_style "huge" {_BUFFER}/m:*'
-            ),
+            f"delete {_BUFFER}/t:$meminit*",
+            f'setattr -set ram_style "huge" {_BUFFER}/m:*',
+            # Yosys 0.71 reorders a block RAM's contents by XOR, so that the undefined bits of a
+            # block that is not full spoil the others. Stop in between, and define them.
+            "synth_ice40 -top top -run :map_ram",
+            "memory_libmap -lib +/ice40/brams.txt -lib +/ice40/spram.txt -no-auto-huge",
+            "setundef -zero -params t:$__ICE40_RAM4K_",
+        )
+        return {
+            "script_after_read": "; ".join(before_synthesis),
+            "synth_opts": "-run map_ram:",
             "add_constraints": self.constraints("set_frequency {net} {mhz}"),
         }
 
