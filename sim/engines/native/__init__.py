@@ -21,6 +21,7 @@ from ..view import View
 from . import observer
 
 _FLAGS = ("-O1",)  # -O2 takes three times as long, for a few per cent.
+_ALL_CHANGED = -1
 
 
 class NativeEngine(RowEngine[bytes]):
@@ -53,7 +54,7 @@ class NativeEngine(RowEngine[bytes]):
         observe = load_library(
             observer.for_layout(self._observer_source, self._layout), _FLAGS
         ).observe
-        observe.argtypes = [c_void_p] * 3
+        observe.argtypes = [*[c_void_p] * 3, c_int64]
         return observe
 
     def _load(self, slot: int) -> int:
@@ -65,7 +66,7 @@ class NativeEngine(RowEngine[bytes]):
                 self._library.observe_ports(*self._into_row)
                 self._ports_fresh = True
         elif not self._row_fresh:
-            self._observe(*self._into_row)
+            self._observe(*self._into_row, _ALL_CHANGED)
             self._row_fresh = True
         offset = self._layout.slots[slot].offset
         return int.from_bytes(self._row[offset : offset + self._sizes[slot]], "little")

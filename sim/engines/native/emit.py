@@ -10,7 +10,7 @@ from .graph import FALSE, TRUE, WORD, Array, Node, Op, Register, members, ones
 from .order import Block, Branch, order
 from .place import Operand, Task, Variable, place
 from .profile import Profile
-from .writes import Write
+from .writes import CHANGED, Write
 
 _INFIX = {Op.AND: "&", Op.OR: "|", Op.XOR: "^", Op.EQ: "==", Op.LT: "<"}
 _WRAPPING = {Op.ADD: "+", Op.SUB: "-", Op.MUL: "*"}
@@ -101,7 +101,11 @@ class Emitter:
         if isinstance(write := task.action, Write):
             target = write.target.name + ("" if write.address is None else f"[{args[1]}]")
             kept = ones(write.target.width) & ~write.mask
-            return f"{target} = {f'{target} & {_literal(kept)} | ' if kept else ''}{args[0]};"
+            new = f"{target} & {_literal(kept)} | {args[0]}" if kept else args[0]
+            if write.notes:
+                note = f"{CHANGED.name} |= {_literal(write.notes)};"
+                return f"if (__builtin_expect({target} != ({new}), 0)) {target} = {new}, {note}"
+            return f"{target} = {new};"
         assert task.result is not None
         value = self._expression(task.action, args) if isinstance(task.action, Node) else args[0]
         return f"v{task.result.number} = {value};"
@@ -146,8 +150,9 @@ class Emitter:
         return self._tables.setdefault(tuple(rows), f"table{len(self._tables)}")
 
 
-def declaration(variable: Register | Array) -> str:
-    return f"{_type(ones(variable.width))} {variable.name};"
+def member(variable: Register | Array) -> str:
+    """The declaration of `struct.name`."""
+    return f"{_type(ones(variable.width))} {variable.name.partition('.')[2]};"
 
 
 def _operand(operand: Operand, copies: Copies) -> str:

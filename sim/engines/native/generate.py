@@ -6,14 +6,25 @@ from pathlib import Path
 
 from ..base import Hints
 from ..circuit import Circuit
+from .changes import Changes
 from .emit import Emitter
 from .graph import Graph, Node, Register, ones
 from .lower import Lowering
 from .profile import Profile
 from .recursion import deep_recursion
-from .step import compile_step
+from .step import Step, compile_step
 from .wide import word_widths
 from .writes import Write
+
+_FILL = """
+static inline __attribute__((always_inline)) void
+fill(const struct registers *r, const struct state *s, uint8_t *restrict row, uint64_t changed)
+{{
+const struct {{ uint64_t changed; }} own = {{changed}};
+uint64_t spare;
+{body}
+}}
+"""
 
 
 def generate(circuit: Circuit, hints: Hints) -> dict[str, bytes]:
@@ -43,16 +54,18 @@ class _Generator:
                 for name, (index, _) in circuit.memories.items()
             },
         }
+        emitter = Emitter()
+        step, profile = self._step(emitter)
         head = "#include <stdint.h>\n" + lowering.state.declaration()
         return {
             "layout.json": circuit.layout.dumps(),
             "places.json": json.dumps(places).encode(),
             "state.bin": bytes(lowering.state.initial),
-            "model.c": (head + self._model(ports)).encode(),
-            "observer.c": (head + self._observer()).encode(),
+            "model.c": (head + self._model(emitter, step, ports)).encode(),
+            "observer.c": (head + self._observer(step.changes, profile)).encode(),
         }
 
-    def _model(self, ports: list[int]) -> str:
+    def _step(self, emitter: Emitter) -> tuple[Step, Profile]:
         writes = self._lowering.writes()
         for name in "sample", "stop":
             signal = self._circuit.outputs.get(name)
@@ -60,13 +73,15 @@ class _Generator:
                 () if signal is None else self._circuit.nets(signal)
             ).words
             writes.append(Write(Register(name, 32), ones(32), value))
-        emitter = Emitter()
         profile = Profile.of(writes, self._lowering.state.values)
         phases, seldom = ([self._signal(name) for name in names] for names in self._hints)
-        step = compile_step(self._graph, emitter, writes, profile, phases, seldom)
+        return compile_step(self._graph, emitter, writes, profile, phases, seldom), profile
+
+    def _model(self, emitter: Emitter, step: Step, ports: list[int]) -> str:
         observe = emitter.body(list(self._row_writes(ports, "(row + {offset})")), Profile())
         code = Path(__file__).with_name("model.c").read_text(encoding="utf-8")
-        for blank, filling in ("SETUP;", step.setup), ("CLOCK;", step.clock), ("OBSERVE;", observe):
+        fillings = {"MEMBERS;": step.members, "REFRESH;": step.refresh, "CLOCK;": step.clock}
+        for blank, filling in {**fillings, "OBSERVE;": observe}.items():
             code = code.replace(blank, filling)
         return emitter.tables() + code
 
@@ -77,14 +92,12 @@ class _Generator:
         (word,) = self._lowering.value(nets).words
         return word
 
-    def _observer(self) -> str:
-        """The `fill` that `observer.py` completes."""
+    def _observer(self, changes: Changes, profile: Profile) -> str:
+        """The `fill` that `observer.py` completes. It skips slots that cannot have changed."""
         emitter = Emitter()
         writes = self._row_writes(range(len(self._slot_nets)), "SLOT({number}, {word})")
-        body = emitter.body(list(writes), Profile())
-        takes = "const struct registers *r, const struct state *s, uint8_t *restrict row"
-        head = f"static inline __attribute__((always_inline)) void fill({takes})"
-        return f"{emitter.tables()}{head}\n{{\nuint64_t spare;\n{body}\n}}\n"
+        body = emitter.body(changes.roughly_if_changed(list(writes)), changes.profile(profile))
+        return emitter.tables() + _FILL.format(body=body)
 
     def _row_writes(self, slots: Iterable[int], place: str) -> Iterator[Write]:
         for number in slots:

@@ -239,6 +239,12 @@ class Graph:
             return self.eq(reduce(self.or_, a.args), b)
         return self._node(Op.EQ, (a, b), None, 1)
 
+    def ne(self, a: Node, b: Node) -> Node:
+        return self.not_(self.eq(a, b))
+
+    def is_in(self, test: Node, values: int) -> Node:
+        return self.select(test, [(values, self.one), (~values, self.zero)])
+
     def lt(self, a: Node, b: Node) -> Node:
         if a is b or b is self.zero or (a.is_const and a.mask >= b.mask):
             return self.zero

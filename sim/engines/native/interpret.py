@@ -3,7 +3,7 @@
 from collections.abc import Mapping, MutableMapping, Sequence
 
 from .graph import ARITHMETIC, Array, Node, Op, Register, ones
-from .writes import Write
+from .writes import CHANGED, Write
 
 Place = Register | tuple[Array, int]
 
@@ -50,11 +50,14 @@ class Moment(dict[Node, int]):
     def after(self, writes: Sequence[Write]) -> "Moment":
         """The moment that follows a clock edge."""
         state: MutableMapping[Place, int] = dict(self.state)
-        for target, mask, value, guard, address in writes:
+        for target, mask, value, guard, address, notes in writes:
             for test, values in guard:
                 if not values >> self[test] & 1:
                     break
             else:
                 place = target if isinstance(target, Register) else (target, self[address or value])
-                state[place] = state.get(place, 0) & ~mask | self[value]
+                old = state.get(place, 0)
+                state[place] = old & ~mask | self[value]
+                if notes and state[place] != old:
+                    state[CHANGED] = state.get(CHANGED, 0) | notes
         return Moment(state)

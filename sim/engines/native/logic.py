@@ -127,10 +127,7 @@ class Logic:
                 return Wide(1, [self._matches(cell)])
             case nir.PriorityMatch():
                 guard = self.guard(index << 16 | start)
-                bits = [
-                    graph.select(test, [(values, graph.one), (~values, graph.zero)])
-                    for test, values in guard or ()
-                ]
+                bits = [graph.is_in(*condition) for condition in guard or ()]
                 return Wide(1, [reduce(graph.and_, bits, graph.const(int(guard is not None)))])
             case nir.Part():
                 width = len(cell.offset) + (cell.stride - 1).bit_length()

@@ -1,26 +1,42 @@
 /* The fixed part of a model. generate.py declares the structs and fills in the capitals. */
 
-typedef int observer(const struct registers *, const struct state *, uint8_t *row);
+typedef int observer(const struct registers *, const struct state *, uint8_t *row, uint64_t changed);
 
-/* Returns the number of clocks run, negated if `stop` ended them. An observer fills a row before
-   each clock, and may end the run there, once there has been a clock. */
+enum { SPARE_SAMPLES = 256 };
+
+/* Returns the number of clocks run, negated if `stop` ended them. Before each clock, an observer
+   brings a copy of the last row up to date. It may end the run there, once there has been a clock. */
 int64_t run(struct state *restrict s, int64_t clocks, uint32_t *restrict samples,
             observer *observe, uint8_t *rows, int64_t row_size)
 {
     /* A copy on the stack would save a pointer, but ran up to 1.8 times slower on an AMD EPYC, where
        loads of the compiler's own variables seem to wait for stores 1K above them. */
     struct registers *const r = &s->registers;
+    uint32_t sample = 0, stop = 0, spare[SPARE_SAMPLES];
     int64_t done = 0;
-    uint32_t sample, stop = 0;
-    SETUP;
-    for (; done < clocks && !stop; done++) {
-        if (__builtin_expect(observe != 0, 0) && observe(r, s, rows + done * row_size) && done)
-            break;
-        CLOCK;
-        if (samples)
-            samples[done] = sample;
-        /* Moving the registers to variables would only shuffle them about the stack. */
-        __asm__ volatile("" : "+m"(*r));
+    struct {
+        MEMBERS;
+    } own = {.changed = -1};
+    uint64_t test;
+    while (done < clocks && !stop) {
+        int64_t count = samples || clocks - done < SPARE_SAMPLES ? clocks - done : SPARE_SAMPLES;
+        if (__builtin_expect(observe != 0, 0)) {
+            uint8_t *row = rows + done * row_size;
+            if (done && row_size)
+                __builtin_memcpy(row, row - row_size, row_size);
+            if (observe(r, s, row, own.changed) && done)
+                break;
+            count = 1;
+        }
+        uint32_t *const first = samples ? samples + done : spare, *next = first;
+        do {
+            REFRESH;
+            CLOCK;
+            *next++ = sample;
+            /* Moving these to variables would only shuffle them about the stack. */
+            __asm__ volatile("" : "+m"(*r), "+m"(own));
+        } while (!stop && next != first + count);
+        done += next - first;
     }
     return stop ? -done : done;
 }

@@ -19,9 +19,10 @@ static const int places[] = {{{places}}};
 """
 
 _OBSERVE = """
-int observe(const struct registers *r, const struct state *s, uint8_t *restrict row)
+int observe(const struct registers *r, const struct state *s, uint8_t *restrict row,
+            uint64_t changed)
 {{
-    fill(r, s, row);
+    fill(r, s, row, changed);
     {copies}
     return 0;
 }}
@@ -29,10 +30,11 @@ int observe(const struct registers *r, const struct state *s, uint8_t *restrict 
 
 # The bounds come in place of a row, so that one library serves any values.
 _WATCH = """
-int observe(const struct registers *r, const struct state *s, const uint64_t *bounds)
+int observe(const struct registers *r, const struct state *s, const uint64_t *bounds,
+            uint64_t changed)
 {{
     uint8_t row[{size}] __attribute__((aligned(8)));
-    fill(r, s, row);
+    fill(r, s, row, -1);
     return {tests};
 }}
 """

@@ -1,17 +1,22 @@
 """Puts placed tasks in order, as a tree of statements.
 
-Tasks under the same test share one branch unless their dependencies force it open twice. Where
-there is a choice, a register's readers go before its writers, so that it can be updated in place.
+Tasks under the same test share one branch unless their dependencies force it open twice, or that
+spares copies. Where there is a choice, a register's readers go before its writers, so that it can
+be updated in place.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
+from operator import or_
 
 from .graph import Array, Node, Op, Register
 from .place import Operand, Region, Task
 from .writes import Write
+
+_CUT_COST = 1.5  # Of opening a branch twice, in copies of a register.
 
 
 @dataclass
@@ -31,6 +36,7 @@ Block = list[Task | Branch]
 class _Unit:
     """Tasks that would best be one statement: a write, or all the arms of a test."""
 
+    left: set[Task] = field(default_factory=set)
     waiting: int = 0
     free: list[Task] = field(default_factory=list)
     """Those that depend on nothing undone outside this unit."""
@@ -55,6 +61,8 @@ class _Arranger:
         self._users: dict[Task, list[Task]] = {task: [] for task in tasks}
         self._missing = {task: len(needs) for task, needs in self._needs.items()}
         self._unit: dict[Task, _Unit] = {}
+        self._reads: dict[Task, int] = {}
+        self._written = 0  # If these are still to be read, they have been copied already.
         self._done: set[Task] = set()
         for task, needs in self._needs.items():
             for need in needs:
@@ -63,8 +71,8 @@ class _Arranger:
         units = self._group(tasks)
         self._free([task for task in tasks if not self._needs[task]])
         while units:
-            for unit in self._next(units):
-                self._emit(unit)
+            for unit, chosen in self._next(units):
+                self._emit(unit, chosen)
             units = [unit for unit in units if unit.waiting or unit.free]
         for task in tasks:
             self._compute(task)
@@ -79,7 +87,7 @@ class _Arranger:
         """Plain computations join no unit: each is emitted just before its first user."""
         by_region: dict[Region, _Unit] = {}
         by_test: dict[Node | None, list[_Unit]] = {}
-        reads: dict[Task, int] = {}
+        reads = self._reads
         for task in tasks:
             reads[task] = 0
             for operand in (*task.operands, *task.tests[self._depth :]):
@@ -104,10 +112,19 @@ class _Arranger:
                 continue
             self._unit[task] = unit
             unit.waiting += 1
-            unit.reads |= reads[task]
+            unit.left.add(task)
+        units = list(dict.fromkeys(self._unit.values()))
+        for unit in units:
+            unit.reads, unit.writes = self._accesses(unit.left)
+        return units
+
+    def _accesses(self, tasks: Iterable[Task]) -> tuple[int, int]:
+        reads = writes = 0
+        for task in tasks:
+            reads |= self._reads[task]
             if isinstance(task.action, Write):
-                unit.writes |= self._bit(task.action.target)
-        return list(dict.fromkeys(self._unit.values()))
+                writes |= self._bit(task.action.target)
+        return reads, writes
 
     def _free(self, tasks: list[Task]) -> None:
         while tasks:
@@ -122,17 +139,47 @@ class _Arranger:
                     if not self._missing[user]:
                         tasks.append(user)
 
-    def _next(self, units: list[_Unit]) -> list[_Unit]:
-        whole = [unit for unit in units if not unit.waiting]
-        if not whole:
-            return [max((unit for unit in units if unit.free), key=self._awaited)]
+    def _next(self, units: list[_Unit]) -> list[tuple[_Unit, Iterable[Task]]]:
+        """A unit is cut in two if it must be, or if that spares the copying of registers."""
         once = twice = 0
         for unit in units:
             once, twice = once | unit.reads, twice | once & unit.reads
-        clashes = {u: (u.writes & (twice | once & ~u.reads)).bit_count() for u in whole}
-        if harmless := [unit for unit in whole if not clashes[unit]]:
-            return harmless
-        return [min(whole, key=lambda unit: (not self._awaited(unit), clashes[unit]))]
+
+        def clashes(unit: _Unit, writes: int, later_reads: int = 0) -> int:
+            return (
+                writes & (twice | once & ~unit.reads | later_reads) & ~self._written
+            ).bit_count()
+
+        whole = [unit for unit in units if not unit.waiting]
+        if harmless := [unit for unit in whole if not clashes(unit, unit.writes)]:
+            return [(unit, unit.free) for unit in harmless]
+        wanted = reduce(or_, (unit.writes for unit in units)) & ~self._written
+
+        def cost(option: tuple[_Unit, set[Task]]) -> tuple[bool, float]:
+            """In copies. Tasks that let no others go on come last."""
+            unit, tasks = option
+            reads, writes = self._accesses(tasks)
+            later_reads, _ = self._accesses(unit.left - tasks)
+            freed = reads & wanted & ~unit.writes & ~later_reads
+            gain = (freed & ~twice).bit_count() + freed.bit_count() / 5 + bool(self._awaited(unit))
+            cut = _CUT_COST * (tasks != unit.left)
+            return not gain, clashes(unit, writes, later_reads) + cut - gain / 2
+
+        options = [(unit, set(unit.free)) for unit in whole]
+        options += [(unit, urgent) for unit in units if (urgent := self._urgent(unit))]
+        return [min(options, key=cost)]
+
+    def _urgent(self, unit: _Unit) -> set[Task]:
+        """The free tasks that others outside the unit wait for, and those that they need."""
+        urgent: set[Task] = set()
+        pending = [
+            t for t in unit.free if any(self._unit.get(u) is not unit for u in self._users[t])
+        ]
+        while pending:
+            if (task := pending.pop()) not in urgent and task in unit.left:
+                urgent.add(task)
+                pending += self._needs[task]
+        return urgent
 
     def _awaited(self, unit: _Unit) -> int:
         """How often tasks outside the unit depend on its free ones."""
@@ -145,8 +192,12 @@ class _Arranger:
                 self._compute(need)
             self.block.append(task)
 
-    def _emit(self, unit: _Unit) -> None:
-        tasks, unit.free = sorted(unit.free, key=self._position.__getitem__), []
+    def _emit(self, unit: _Unit, chosen: Iterable[Task]) -> None:
+        tasks = sorted(chosen, key=self._position.__getitem__)
+        self._written |= self._accesses(tasks)[1]
+        unit.left.difference_update(tasks)
+        unit.free = [task for task in unit.free if task in unit.left]
+        unit.reads, unit.writes = self._accesses(unit.left)
         for task in tasks:
             for need in self._needs[task]:
                 self._compute(need)

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 
 from .graph import Array, Node, Op, Register
 from .profile import Profile
-from .writes import Write, exclusive, logic_of
+from .writes import Write, conflict, logic_of
 
 _COPY_COST = 0.02
 """What a further copy of a node costs in code size, as a chance of being run."""
@@ -211,7 +211,7 @@ class _Placer:
             task = self._add(region, write, write.operands)
             task.after += loads.get(write.target, ())
             for other, before in earlier.setdefault(write.target, []):
-                if other.mask & write.mask and not exclusive(other.guard, write.guard):
+                if conflict(other, write):
                     task.after.append(before)
             earlier[write.target].append((write, task))
 

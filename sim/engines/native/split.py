@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from .graph import FALSE, TRUE, Graph, Node, Op, cone, negated
 from .profile import Profile
-from .writes import Write, substitute
+from .writes import Target, Write, substitute
 
 
 class Case(NamedTuple):
@@ -26,6 +26,13 @@ class Case(NamedTuple):
     writes: Sequence[Write]
     profile: Profile
     chance: float
+
+    @property
+    def inputs(self) -> list[Node]:
+        return [*self.unusual, *(node for write in self.writes for node in write.inputs)]
+
+    def often_written(self) -> set[Target]:
+        return {write.target for write in self.writes if self.profile.is_often(write.guard)}
 
 
 def split(

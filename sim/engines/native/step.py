@@ -4,21 +4,26 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from .emit import Emitter, declaration
+from .changes import Changes, case_bit
+from .emit import Emitter, member
 from .graph import TRUE, WORD, Graph, Node, Register, ones
 from .guards import nest_guards
 from .keep import keep
-from .profile import Profile
+from .profile import Profile, find_lively
 from .split import Case, split
-from .writes import Condition, Write
+from .tables import tabulate
+from .writes import CHANGED, Condition, Write
 
 _TEST = Register("test", WORD)
 
 
 class Step(NamedTuple):
-    setup: str
-    """Declarations, and what to do before the first clock of a run."""
+    members: str
+    """Of `own`, the struct of the step's own variables."""
+    refresh: str
+    """Brings those up to date before a clock."""
     clock: str
+    changes: Changes
 
 
 def compile_step(
@@ -29,24 +34,32 @@ def compile_step(
     phases: Sequence[Node],
     seldom: Sequence[Node],
 ) -> Step:
-    cases = [
-        case._replace(writes=nest_guards(case.writes, case.profile))
-        for case in split(graph, writes, profile, phases, seldom)
-    ]
-    cases, kept = keep(graph, cases)
-    refresh = emitter.body(kept, profile)
-    setup = [*(declaration(write.target) for write in kept), declaration(_TEST), refresh]
+    cases = list(split(graph, writes, profile, phases, seldom))
+    usual = len(cases)
+    if seldom:
+        cases.append(Case(graph.one, [], writes, profile, 0))
+    cases = [case._replace(writes=nest_guards(case.writes, case.profile)) for case in cases]
+    cases, refresh, changes = keep(graph, cases[:usual], find_lively(writes), cases[usual:])
+
+    def body(number: int) -> str:
+        code = emitter.body(tabulate(graph, cases[number].writes), cases[number].profile)
+        return f"{CHANGED.name} = {case_bit(number)};\n{code}"
 
     clock = []
-    for case in cases:
+    for number, case in enumerate(cases[:usual]):
         clock += [emitter.body([Write(_TEST, ones(WORD), case.test)], profile), "if (test) {"]
         if seldom:
             clock.append(emitter.body(_find_unusual(graph, case), case.profile))
             clock.append("if (__builtin_expect(test, 0)) goto unusual;")
-        clock += [emitter.body(case.writes, case.profile), "goto stepped;", "}"]
+        clock += [body(number), "goto stepped;", "}"]
     if seldom:
-        clock += ["unusual:", emitter.body(nest_guards(writes, profile), profile), refresh]
-    return Step("\n".join(setup), "\n".join([*clock, "stepped:;"]))
+        clock += ["unusual:", body(usual)]
+    return Step(
+        "\n".join(map(member, dict.fromkeys([CHANGED, *(write.target for write in refresh)]))),
+        emitter.body(refresh, changes.profile(profile)),
+        "\n".join([*clock, "stepped:;"]),
+        changes,
+    )
 
 
 def _find_unusual(graph: Graph, case: Case) -> list[Write]:

@@ -7,7 +7,12 @@ later one wins.
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from .graph import Array, Graph, Node, Register, cone, negated, swap
+from .graph import WORD, Array, Graph, Node, Register, cone, negated, swap
+
+Target = Register | Array
+
+CHANGED = Register("own.changed", WORD)
+"""See `changes`."""
 
 
 class Condition(NamedTuple):
@@ -22,13 +27,17 @@ Guard = tuple[Condition, ...]
 
 
 class Write(NamedTuple):
-    """Replaces the bits of `mask` in a register, or in the word at `address` in an array."""
+    """Replaces the bits of `mask` in a register, or in the word at `address` in an array.
 
-    target: Register | Array
+    If that changes the register, the bits of `notes` are set in `CHANGED`.
+    """
+
+    target: Target
     mask: int
     value: Node
     guard: Guard = ()
     address: Node | None = None
+    notes: int = 0
 
     @property
     def operands(self) -> list[Node]:
@@ -54,10 +63,15 @@ def simplify_guard(conditions: Iterable[Condition]) -> Guard | None:
     return tuple(Condition(test, values) for test, values in allowed.items())
 
 
-def exclusive(a: Guard, b: Guard) -> bool:
-    """Whether the two guards plainly never hold together."""
-    allowed = dict(a)
-    return any(test in allowed and not allowed[test] & values for test, values in b)
+def conflict(a: Write, b: Write) -> bool:
+    """Whether the order of two writes to one target may matter."""
+    bits = a.mask & b.mask
+    if a.value.is_const and b.value.is_const:
+        bits &= a.value.mask ^ b.value.mask
+    if not bits:
+        return False
+    allowed = dict(a.guard)
+    return all(allowed.get(test, values) & values for test, values in b.guard)
 
 
 def logic_of(writes: Iterable[Write]) -> list[Node]:

@@ -25,8 +25,8 @@ _INTERRUPTS = ("res", "irq", "nmi", "nmi_halted", "nmi_seen", "nmi_latched", "pe
 _HINTS = Hints(
     phases=("tia.phi0", "tia.line.h2", "tia.line.hblank", "cart.switching"),
     seldom=(
-        *("tia.writing", "tia.resets_tail", "tia.vsync"),
-        *("tia.motion.extra", "tia.line.aphi1", "tia.line.aphi2", "fixture.was_vsync"),
+        *("tia.writing", "tia.resets_tail", "tia.motion.extra"),
+        *("tia.line.aphi1", "tia.line.aphi2"),
         *(f"cpu.interrupts.{name}" for name in _INTERRUPTS),
     ),
 )

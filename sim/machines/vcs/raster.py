@@ -33,10 +33,10 @@ class VcsRaster(Raster):
         previous: "VcsRaster | None",
     ) -> None:
         head = previous.tail if previous else samples[:0]
-        beam = np.concatenate([head, samples]).astype("<u2").view(np.uint8)
-        self._color, x = beam[0::2], beam[1::2]
-        self._line_starts = np.flatnonzero(x == 0)
-        self.tail: NDArray[np.uint32] = beam.view("<u2")[self._line_starts[-1] :].astype(np.uint32)
+        beam = np.concatenate([head, samples], dtype="<u2", casting="unsafe")
+        self._color = beam.view(np.uint8)[0::2]
+        self._line_starts = np.flatnonzero(beam <= 0xFF)  # The high byte is the beam's x.
+        self.tail: NDArray[np.uint32] = beam[self._line_starts[-1] :].astype(np.uint32)
         super().__init__(number, cycle, len(self._line_starts) - 1, samples, tv)
 
     def _decode(self) -> NDArray[np.uint8]:

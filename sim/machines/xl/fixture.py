@@ -47,9 +47,8 @@ class XlFixture(Fixture):
         ]
 
         frame_end = Signal()
-        with m.If(machine.video.x == CLOCKS_PER_LINE - 1):
-            lines = Mux(machine.pal, PAL.lines, NTSC.lines)
-            m.d.comb += frame_end.eq(machine.line == lines - 1)
+        with m.If(machine.line == Mux(machine.pal, PAL.lines, NTSC.lines) - 1):
+            m.d.comb += frame_end.eq(machine.video.x == CLOCKS_PER_LINE - 1)
 
         # POKEY's level changes only once a cycle, so the two channels take a clock each.
         is_right = machine.stereo & machine.cpu.bus.phi2

@@ -1,30 +1,17 @@
 """Each pass on its own: that it does its job, and that it changes no result."""
 
-import random
-
 import pytest
 
 from colorclock.sim.engines.native.emit import Emitter
 from colorclock.sim.engines.native.graph import FALSE, TRUE, Graph, Op, ones
 from colorclock.sim.engines.native.guards import nest_guards
-from colorclock.sim.engines.native.keep import keep
 from colorclock.sim.engines.native.order import Branch, order
 from colorclock.sim.engines.native.place import place
 from colorclock.sim.engines.native.profile import Profile
 from colorclock.sim.engines.native.split import split
+from colorclock.sim.engines.native.tables import tabulate
 from colorclock.sim.engines.native.writes import Condition, Write, logic_of
-from tests.sim.engines.native.logic import lowered, registers
-
-
-def write(register, value, *tests):
-    guard = tuple(each if isinstance(each, Condition) else Condition(each, TRUE) for each in tests)
-    return Write(register.param, register.mask, value, guard)
-
-
-def costly(graph, value):
-    for number in range(3, 13):
-        value = graph.arithmetic(Op.MUL, value, graph.const(number), 8)
-    return value
+from tests.sim.engines.native.logic import any_hints, costly, lowered, registers, write
 
 
 def regions_of(node, writes):
@@ -70,17 +57,6 @@ def test_a_case_leaves_out_what_a_seldom_signal_starts():
     assert (case.unusual, case.writes) == ([strobe, tail], writes[2:])
 
 
-def test_logic_on_settings_is_kept_and_their_tests_are_made_one():
-    graph = Graph()
-    strobe, p, q, setting, a = registers(graph, strobe=1, p=1, q=1, setting=8, a=8)
-    slow = costly(graph, setting)
-    writes = [write(setting, a, strobe), write(a, graph.xor(a, slow)), write(strobe, graph.one, a)]
-    (case,), refresh = keep(graph, list(split(graph, writes, Profile(), [], [strobe, p, q])))
-    assert [each.value for each in refresh] == [slow, graph.or_(p, q)]
-    assert setting not in logic_of(case.writes)
-    assert case.unusual == [graph.read(refresh[1].target), strobe]
-
-
 def test_a_shared_term_becomes_the_outer_guard():
     graph = Graph()
     p, q, enable, a, b = registers(graph, p=1, q=1, enable=1, a=8, b=8)
@@ -93,26 +69,32 @@ def test_a_shared_term_becomes_the_outer_guard():
 
 
 @pytest.mark.parametrize("seed", range(100, 106))
-def test_splitting_keeping_and_nesting_change_no_result(seed):
+def test_splitting_nesting_and_tables_change_no_result(seed):
     graph, writes, moments = lowered(seed)
-    bits = [node for node in logic_of(writes) if node.mask == 1 and not node.is_const]
-    rare = [node for node in bits if 0 < sum(moment[node] for moment in moments) < 20]
-    choices = random.Random(seed)
-    phases, seldom = choices.sample(bits, 2), choices.sample(rare, 2)
-    cases, refresh = keep(graph, list(split(graph, writes, Profile(), phases, seldom)))
-    nested = nest_guards(writes, Profile())
+    phases, seldom = any_hints(writes, moments, seed)
+    cases = list(split(graph, writes, Profile(), phases, seldom))
+    nested, tabulated = nest_guards(writes, Profile()), tabulate(graph, writes)
     usual = 0
     for moment in moments:
         expected = moment.after(writes).state
         assert expected != moment.state
-        assert moment.after(nested).state == expected
-        kept = moment.after(refresh)
-        case = next(case for case in cases if kept[case.test])
-        assert any(kept[node] for node in case.unusual) == any(moment[node] for node in seldom)
+        assert moment.after(nested).state == moment.after(tabulated).state == expected
+        case = next(case for case in cases if moment[case.test])
+        assert any(moment[node] for node in case.unusual) == any(moment[node] for node in seldom)
         if not any(moment[node] for node in seldom):
-            assert kept.after(case.writes).state == {**kept.state, **expected}
+            assert moment.after(case.writes).state == expected
             usual += 1
     assert usual > 20
+
+
+def test_logic_on_one_narrow_register_is_a_table():
+    graph = Graph()
+    a, b, wide = registers(graph, a=4, b=8, wide=9)
+    writes = [write(b, costly(graph, a)), write(wide, costly(graph, wide))]
+    narrow, other = tabulate(graph, writes)
+    assert narrow.value.op is Op.SELECT
+    assert [node for node in logic_of([narrow]) if not node.is_const] == [a, narrow.value]
+    assert other == writes[1]
 
 
 def test_logic_is_placed_in_the_branch_that_needs_it():
@@ -161,6 +143,17 @@ def test_a_swap_copies_one_register():
     graph = Graph()
     a, b = registers(graph, a=8, b=8)
     assert statements([write(a, b), write(b, a)]) == ["uint32_t old0 = a;", "a = b;", "b = old0;"]
+
+
+def test_a_branch_is_cut_in_two_rather_than_copy_many_registers():
+    graph = Graph()
+    p, q, x, y, *bank = registers(graph, p=1, q=1, x=8, y=8, a=8, b=8, c=8, d=8)
+    total = graph.mux(q, graph.join([(each, 8 * n) for n, each in enumerate(bank)]), graph.zero)
+    choice = graph.mux(p, costly(graph, x), y)
+    read = graph.arithmetic(Op.ADD, total, graph.mux(q, costly(graph, choice), x), 8)
+    lines = statements([*(write(each, graph.one, p) for each in bank), write(y, read)])
+    assert lines.count("if (p) {") == 2
+    assert not any("old" in line for line in lines)
 
 
 def test_a_choice_among_constants_is_a_table():
