@@ -16,7 +16,7 @@ from tests.hdl.boards import hdmi_sink, monitor
 # A board's pins, from its maker's documents and our manual.
 ULX3S = {
     "rx": "M1",
-    "sound": "B3",
+    "sound": "E4",  # the ladder's lowest bit, which the quietest sound moves
     "resting_high": "M1 D15 E15 B11 A10 A9 B9 A7 C11 A11 B10 C10 A8",
 }
 PINS = {
