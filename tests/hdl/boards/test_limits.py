@@ -136,6 +136,7 @@ def in_board_file(board):
     return wired, {pin for connector in stock.connectors for pin in connector.mapping.values()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("board", ["ulx3s-25f", "icebreaker", "tang-nano-9k"])
 def test_each_pin_is_the_board_files_own_for_that_job_or_is_free(board):
     wired, connectors = in_board_file(board)
@@ -181,6 +182,7 @@ def test_the_ulx3s_drives_no_pin_whose_job_differs_between_its_versions():
     assert "D6" not in pins, "PWR can pull PROGRAMN"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "board, low_banks, pairs",
     [("tang-nano-9k", {3}, "LVCMOS33D"), ("tang-nano-20k", set(), "LVDS25")],

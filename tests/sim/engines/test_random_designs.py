@@ -23,7 +23,7 @@ def any_hints(engine, seed):
     return Hints(*(tuple(choices.sample(names, choices.randrange(3))) for _ in Hints._fields))
 
 
-@pytest.mark.parametrize("seed", slow_but(SEEDS, *SEEDS[:2]))
+@pytest.mark.parametrize("seed", slow_but(SEEDS, *SEEDS[1:2]))
 @pytest.mark.parametrize("widths", [NARROW, WIDE], ids=["narrow", "wide"])
 def test_native_agrees_with_amaranth(widths, seed):
     design = Design("random", lambda: RandomDesign(seed, widths, modules=1 if seed % 5 else 2))

@@ -12,6 +12,8 @@ from tests.sim.engines.example import EXAMPLE
 from tests.sim.engines.random_design import RandomDesign
 from tests.waves import read_as_surfer, read_vcd
 
+DESIGNS = [EXAMPLE, pytest.param(Design("random", lambda: RandomDesign(0)), marks=pytest.mark.slow)]
+
 
 def trace(path, design=EXAMPLE, engine="native", names=None, clocks=4):
     engine = start(design, engine)
@@ -41,7 +43,7 @@ def test_only_the_chosen_signals_are_traced(tmp_path):
     assert set(changes) == {"example.clk", "example.counter.count"}
 
 
-@pytest.mark.parametrize("design", [EXAMPLE, Design("random", lambda: RandomDesign(0))])
+@pytest.mark.parametrize("design", DESIGNS)
 def test_the_compiled_and_the_python_writer_give_the_same_text(tmp_path, design):
     native = trace(tmp_path / "native.vcd", design, "native", clocks=1100)
     reference = trace(tmp_path / "amaranth.vcd", design, "amaranth", clocks=1100)
@@ -49,7 +51,7 @@ def test_the_compiled_and_the_python_writer_give_the_same_text(tmp_path, design)
 
 
 @pytest.mark.parametrize("engine", ["native", "amaranth"])
-@pytest.mark.parametrize("design", [EXAMPLE, Design("random", lambda: RandomDesign(0))])
+@pytest.mark.parametrize("design", DESIGNS)
 def test_fst_has_what_vcd_has(tmp_path, design, engine):
     package("pylibfst")
     vcd, fst = (trace(tmp_path / name, design, engine, clocks=20) for name in ("t.vcd", "t.fst"))
