@@ -25,10 +25,13 @@ class Hints(NamedTuple):
         phases: Bits, such as clock enables, that each start a copy of the step. The first that is
             high picks the copy, and a last copy runs when none is.
         seldom: Signals that are 0 in nearly every clock. The copies leave out all that they start.
+        typical: Registers and inputs, each with a value that it often has while a program runs.
+            They are held so in the short run by which the engine judges what is common.
     """
 
     phases: tuple[str, ...] = ()
     seldom: tuple[str, ...] = ()
+    typical: tuple[tuple[str, int], ...] = ()
 
 
 @dataclass(frozen=True)

@@ -71,11 +71,10 @@ class Changes:
         ]
 
     def profile(self, plain: Profile) -> Profile:
-        """One in which each moment follows one case, and one rare write."""
-        words = [
-            case_bit(n % len(self._cases)) | 1 << _FIRST_WATCHED + n % (WORD - _FIRST_WATCHED)
-            for n in range(len(plain.moments))
-        ]
+        """One in which each moment follows a case, and every third a rare write as well."""
+        words = [case_bit(n % len(self._cases)) for n in range(len(plain.moments))]
+        for n in range(0, len(words), 3):
+            words[n] |= 1 << _FIRST_WATCHED + n % (WORD - _FIRST_WATCHED)
         return plain.with_register(CHANGED, words)
 
     def _noted(self, writes: Sequence[Write], often: Set[Target]) -> list[Write]:

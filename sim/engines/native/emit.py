@@ -15,7 +15,7 @@ from .writes import CHANGED, Write
 _INFIX = {Op.AND: "&", Op.OR: "|", Op.XOR: "^", Op.EQ: "==", Op.LT: "<"}
 _WRAPPING = {Op.ADD: "+", Op.SUB: "-", Op.MUL: "*"}
 
-_PLAIN_BIAS = 0.2  # Beyond this from even, the compiler is told which way a branch will go.
+_USUAL = 0.7  # The compiler is told of an arm with a greater chance, and a switch tries it first.
 
 Copies = dict[Register, str]
 """The variables that hold registers' values from before the edge."""
@@ -79,22 +79,28 @@ class Emitter:
         test = _operand(branch.test, copies)
         node = branch.test.node if isinstance(branch.test, Variable) else branch.test
         arms = {values: _indented(self._block(block, copies)) for values, block in branch.arms}
+        chances = {node.all_values & ~sum(arms): 1 - sum(branch.chances.values())} | branch.chances
+        usual = next((values for values in chances if values and chances[values] > _USUAL), None)
         if node.mask == 1:
-            if abs(branch.chance - 0.5) > _PLAIN_BIAS:
-                likely = (branch.chance > 0.5) == (branch.arms[0][0] == TRUE)
-                test = f"__builtin_expect({test}, {int(likely)})"
+            if usual is not None:
+                test = f"__builtin_expect({test}, {int(usual == TRUE)})"
             if TRUE not in arms:
                 return [f"if (!{test}) {{", *arms[FALSE], "}"]
             otherwise = ["} else {", *arms[FALSE]] if FALSE in arms else []
             return [f"if ({test}) {{", *arms[TRUE], *otherwise, "}"]
         if rest := node.all_values & ~sum(arms):
             arms[rest] = []
-        default = max(arms, key=int.bit_count)
-        lines = [f"switch ({test}) {{"]
-        for values, body in arms.items():
-            cases = " ".join(f"case {value}:" for value in members(values))
-            lines += [f"{'default:' if values == default else cases} {{", *body, "} break;"]
-        return [*lines, "}"]
+        if usual is None or len(arms) == 1:
+            return _switch(test, arms)
+        first = f"if (__builtin_expect({self._is_in(test, node, usual)}, 1)) {{"
+        return [first, *arms.pop(usual), "} else", *_switch(test, arms)]
+
+    def _is_in(self, test: str, node: Node, values: int) -> str:
+        if values.bit_count() == 1:
+            return f"{test} == {values.bit_length() - 1}"
+        if node.mask < WORD:
+            return f"{values:#x}ull >> {test} & 1"
+        return f"{self._named([values >> n & 1 for n in range(1 << node.width)])}[{test}]"
 
     def _task(self, task: Task, copies: Copies) -> str:
         args = [_operand(operand, copies) for operand in task.operands]
@@ -147,7 +153,19 @@ class Emitter:
         for values, arm in zip(node.param, node.args[1:], strict=True):
             for value in members(values):
                 rows[value] = arm.mask
+        return self._named(rows)
+
+    def _named(self, rows: Sequence[int]) -> str:
         return self._tables.setdefault(tuple(rows), f"table{len(self._tables)}")
+
+
+def _switch(test: str, arms: dict[int, list[str]]) -> list[str]:
+    default = max(arms, key=int.bit_count)
+    lines = [f"switch ({test}) {{"]
+    for values, body in arms.items():
+        cases = " ".join(f"case {value}:" for value in members(values))
+        lines += [f"{'default:' if values == default else cases} {{", *body, "} break;"]
+    return [*lines, "}"]
 
 
 def member(variable: Register | Array) -> str:

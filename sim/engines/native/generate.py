@@ -4,11 +4,12 @@ import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from ...errors import InputError
 from ..base import Hints
 from ..circuit import Circuit
 from .changes import Changes
 from .emit import Emitter
-from .graph import Graph, Node, Register, ones
+from .graph import Graph, Node, Op, Register, ones
 from .lower import Lowering
 from .profile import Profile
 from .recursion import deep_recursion
@@ -73,8 +74,10 @@ class _Generator:
                 () if signal is None else self._circuit.nets(signal)
             ).words
             writes.append(Write(Register(name, 32), ones(32), value))
-        profile = Profile.of(writes, self._lowering.state.values)
-        phases, seldom = ([self._signal(name) for name in names] for names in self._hints)
+        held = [self._held(name, value) for name, value in self._hints.typical]
+        profile = Profile.of(writes, self._lowering.state.values, held)
+        phases = [self._signal(name) for name in self._hints.phases]
+        seldom = [self._signal(name) for name in self._hints.seldom]
         return compile_step(self._graph, emitter, writes, profile, phases, seldom), profile
 
     def _model(self, emitter: Emitter, step: Step, ports: list[int]) -> str:
@@ -87,10 +90,16 @@ class _Generator:
 
     def _signal(self, name: str) -> Node:
         layout = self._circuit.layout
-        slot, shift = layout.probes[name]
-        nets = self._slot_nets[slot][shift : shift + layout.signals[name].width]
+        width, (slot, shift) = layout.signal(name).width, layout.probes[name]
+        nets = self._slot_nets[slot][shift : shift + width]
         (word,) = self._lowering.value(nets).words
         return word
+
+    def _held(self, name: str, value: int) -> Write:
+        node = self._signal(name)
+        if node.op is not Op.READ or value & ~node.mask:
+            raise InputError(f"{name} is not a register or an input that can hold {value}")
+        return Write(node.param, node.mask, self._graph.const(value))
 
     def _observer(self, changes: Changes, profile: Profile) -> str:
         """The `fill` that `observer.py` completes. It skips slots that cannot have changed."""

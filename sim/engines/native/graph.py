@@ -7,7 +7,7 @@ own, only a mask of the bits that can be 1, so that zero extension costs nothing
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import reduce
 from typing import Any
@@ -58,6 +58,10 @@ class Array:
 
     name: str
     width: int
+    initial: Sequence[int] = field(default=(), kw_only=True, repr=False)
+
+    def initial_word(self, index: int) -> int:
+        return self.initial[index] if index < len(self.initial) else 0
 
 
 @dataclass(frozen=True, eq=False, slots=True, repr=False)

@@ -41,7 +41,7 @@ class Moment(dict[Node, int]):
             case Op.LT:
                 return int(a < self[args[1]])
             case Op.LOAD:
-                return self.state.get((node.param, a), 0)
+                return self.state.get((node.param, a), _initial((node.param, a)))
             case Op.PARITY:
                 return a.bit_count() & 1
             case _:
@@ -56,8 +56,13 @@ class Moment(dict[Node, int]):
                     break
             else:
                 place = target if isinstance(target, Register) else (target, self[address or value])
-                old = state.get(place, 0)
+                old = state.get(place, _initial(place))
                 state[place] = old & ~mask | self[value]
                 if notes and state[place] != old:
                     state[CHANGED] = state.get(CHANGED, 0) | notes
         return Moment(state)
+
+
+def _initial(place: Place) -> int:
+    """A state leaves out the registers that are 0, and the words of memory as yet unwritten."""
+    return 0 if isinstance(place, Register) else place[0].initial_word(place[1])

@@ -25,8 +25,8 @@ class Branch:
 
     test: Operand
     arms: list[tuple[int, Block]]
-    chance: float
-    """Of the first arm."""
+    chances: dict[int, float]
+    """Of each arm, by its set."""
 
 
 Block = list[Task | Branch]
@@ -207,8 +207,9 @@ class _Arranger:
                 arms.setdefault(task.region.path[self._depth].values, []).append(task)
             depth, bits = self._depth + 1, self._bits
             blocks = [(values, _Arranger(arm, depth, bits).block) for values, arm in arms.items()]
-            first = tasks[0].region.path[self._depth]
-            self.block.append(Branch(tasks[0].tests[self._depth], blocks, first.own_chance))
+            regions = [arm[0].region.path[self._depth] for arm in arms.values()]
+            chances = {region.values: region.own_chance for region in regions}
+            self.block.append(Branch(tasks[0].tests[self._depth], blocks, chances))
         else:
             self.block += tasks
         freed = []

@@ -1,8 +1,8 @@
 """How often conditions hold, judged from a short run of the design. It affects only speed.
 
-The run has no program in its memories and nothing on its inputs. That shows clock dividers and
-idle logic as they always are, but makes all else look rarer than it is, so every figure is blended
-with an even chance.
+The run has no program and nothing on its inputs, beyond a few typical values. That shows clock
+dividers and idle logic as they always are, but makes all else look rarer than it is, so every
+figure is blended with an even chance.
 """
 
 from __future__ import annotations
@@ -36,14 +36,17 @@ class Profile:
     _seen: dict[tuple[Node, int], tuple[int, int]] = field(default_factory=dict)
 
     @staticmethod
-    def of(writes: Sequence[Write], initial: Mapping[Place, int]) -> Profile:
+    def of(
+        writes: Sequence[Write], initial: Mapping[Place, int], held: Sequence[Write] = ()
+    ) -> Profile:
+        """The `held` writes have the last word in each clock."""
         # At random, as evenly spaced samples could all fall in one phase of a divider.
         sampled = set(random.Random(0).sample(range(_CLOCKS), _SAMPLES))
         moments, moment = [], Moment(initial)
         for clock in range(_CLOCKS):
             if clock in sampled:
                 moments.append(moment)
-            moment = moment.after(writes)
+            moment = moment.after([*writes, *held])
         return Profile(moments, ones(_SAMPLES))
 
     def given(self, test: Node, values: int) -> Profile:

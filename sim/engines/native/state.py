@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from ..layout import bytes_for
 from .graph import WORD, Array, Register, ones
 from .interpret import Place
@@ -33,9 +35,11 @@ class State:
     def add_memory(self, width: int, rows: Sequence[int]) -> Array:
         """Rows of 0 fill the array up to a power of two, so that any address can be read."""
         name, size = f"m{len(self._members)}", bytes_for(width)
-        array, unit = Array(f"s->{name}", min(width, WORD)), min(size, 8)
+        unit = min(size, 8)
         data = b"".join([(row & ones(width)).to_bytes(size, "little") for row in rows])
         data = data.ljust(size << max(len(rows) - 1, 0).bit_length(), b"\0")
+        words = np.frombuffer(data, f"<u{unit}").data
+        array = Array(f"s->{name}", min(width, WORD), initial=words)
         self._add(array, f"uint{8 * unit}_t {name}[{len(data) // unit}];", unit, data)
         return array
 

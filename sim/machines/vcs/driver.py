@@ -29,6 +29,7 @@ _HINTS = Hints(
         *("tia.line.aphi1", "tia.line.aphi2"),
         *(f"cpu.interrupts.{name}" for name in _INTERRUPTS),
     ),
+    typical=(("cpu.pc", 0xF000), ("cart.rom_read__data", 0xA5)),  # LDA $A5 over and over
 )
 
 

@@ -15,11 +15,12 @@ from amaranth.hdl import (
 from amaranth.lib import memory, wiring
 from amaranth.lib.wiring import In, Out
 
-from colorclock.sim.engines import Design, start
+from colorclock.sim.engines import Design, Hints, start
 from colorclock.sim.engines.circuit import Circuit
 from colorclock.sim.engines.native.generate import generate
 from colorclock.sim.errors import InputError
 from tests.needs import program
+from tests.sim.engines.example import Chip
 from tests.sim.engines.lockstep import run_in_lockstep
 from tests.sim.engines.random_design import NARROW, RandomDesign
 
@@ -149,6 +150,13 @@ def instance(m, a, b, out):
 def test_what_is_unknown_is_refused(describe, message):
     with pytest.raises(InputError, match=f"odd has .*{message}.*test_odd_designs.py"):
         start(design_of(describe), "native")
+
+
+@pytest.mark.parametrize("name, value", [("counter.step", 16), ("count", 0)])
+def test_a_typical_value_must_fit_a_register_or_an_input(name, value):
+    design = Design("chip", Chip)
+    with pytest.raises(InputError, match=f"{name} is not a register or an input that can hold"):
+        generate(Circuit(design), Hints(typical=((name, value),)))
 
 
 def test_the_same_design_gives_the_same_code():

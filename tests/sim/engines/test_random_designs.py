@@ -20,7 +20,7 @@ def any_hints(engine, seed):
     """However wrong they are, hints change no result."""
     choices = random.Random(seed)
     names = [name for name, info in engine.signals.items() if info.width <= 3]
-    return Hints(*(tuple(choices.sample(names, choices.randrange(3))) for _ in Hints._fields))
+    return Hints(*(tuple(choices.sample(names, choices.randrange(3))) for _ in range(2)))
 
 
 @pytest.mark.parametrize("seed", slow_but(SEEDS, *SEEDS[1:2]))

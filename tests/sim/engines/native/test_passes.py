@@ -3,7 +3,7 @@
 import pytest
 
 from colorclock.sim.engines.native.emit import Emitter
-from colorclock.sim.engines.native.graph import FALSE, TRUE, Graph, Op, ones
+from colorclock.sim.engines.native.graph import FALSE, TRUE, Array, Graph, Op, ones
 from colorclock.sim.engines.native.guards import nest_guards
 from colorclock.sim.engines.native.order import Branch, order
 from colorclock.sim.engines.native.place import place
@@ -34,6 +34,15 @@ def test_the_profile_sees_a_divider():
     assert profile.chance(enable, TRUE) == pytest.approx(1 / 3, abs=0.1)
     assert profile.given(enable, TRUE).chance(graph.bits(phase, 1, 1), TRUE) > 0.9
     assert 0 < profile.chance(idle, TRUE) < 0.1
+
+
+def test_the_profile_holds_typical_values_and_reads_what_memories_start_with():
+    graph = Graph()
+    (index,) = registers(graph, index=1)
+    row = graph.load(Array("rom", 1, initial=[0, 1]), index)
+    writes = [write(index, graph.zero)]
+    assert Profile.of(writes, {}).chance(row, TRUE) < 0.1
+    assert Profile.of(writes, {}, [write(index, graph.one)]).chance(row, TRUE) > 0.9
 
 
 def test_a_split_takes_the_enable_out_of_both_cases():
@@ -154,6 +163,15 @@ def test_a_branch_is_cut_in_two_rather_than_copy_many_registers():
     lines = statements([*(write(each, graph.one, p) for each in bank), write(y, read)])
     assert lines.count("if (p) {") == 2
     assert not any("old" in line for line in lines)
+
+
+def test_a_switch_tries_its_usual_arm_first():
+    graph = Graph()
+    mode, a, b = registers(graph, mode=3, a=8, b=8)
+    writes = [write(a, b, Condition(mode, 1 << 5)), write(a, graph.one, Condition(mode, 1 << 2))]
+    body = Emitter().body(writes, Profile.of(writes, {mode.param: 5}))
+    assert body.index("if (__builtin_expect(mode == 5, 1))") < body.index("switch (mode)")
+    assert "case 5:" not in body
 
 
 def test_a_choice_among_constants_is_a_table():
