@@ -141,7 +141,7 @@ class Fixture(wiring.Component):
             self.stop.eq(taps.frame_end | event | taps.attention),
         ]
         top.submodules.beam = _beam(taps.line, machine.video.x)
-        top.submodules.bus = _data_lines(cpu)
+        top.submodules.bus = _data_lines(m, cpu)
         return top
 
     def _compare(self, m: Module, seen: Value, location: tuple[Value, Value]) -> Signal:
@@ -170,14 +170,15 @@ def _beam(tapped_line: Value, x: Value) -> Module:
     return m
 
 
-def _data_lines(cpu: Cpu6502) -> Module:
+def _data_lines(fixture: Module, cpu: Cpu6502) -> Module:
     """The byte that was read or written, taken at φ2 and held, as a logic analyser shows it."""
     m = Module()
-    bus, data, held = cpu.bus, Signal(8, name="data"), Signal(8, name="")
+    bus, data, held = cpu.bus, Signal(8, name="data"), Signal(8, name="held_data")
     m.d.comb += data.eq(held)
     with m.If(bus.phi2):
         m.d.comb += data.eq(Mux(bus.rw | ~cpu.halt_n, bus.r_data, bus.w_data))
-        m.d.sync += held.eq(data)
+    with fixture.If(bus.phi2):
+        fixture.d.sync += held.eq(data)
     return m
 
 
