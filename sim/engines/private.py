@@ -7,6 +7,7 @@ import importlib
 from collections.abc import Iterable, Iterator, Sequence
 from types import SimpleNamespace
 from typing import Any, Protocol, TypeAlias, cast
+from unittest import mock
 
 from amaranth.hdl import MemoryData, Signal, Value
 
@@ -86,6 +87,15 @@ def assigned_bits(statements: Iterable[object]) -> Any:
     collector = xfrm.LHSMaskCollector()
     collector.visit_stmt(statements)
     return collector.lhs
+
+
+def verilog_without_rows(design: Prepared) -> str:
+    """The memories get no initial contents: Amaranth takes a minute to write out a megabyte."""
+    verilog: Any = importlib.import_module("amaranth.back.verilog")
+    with mock.patch.object(verilog.rtlil.ModuleEmitter, "emit_memory"):
+        text: str
+        text, _ = verilog.convert_fragment(design, emit_src=False, strip_internal_attrs=True)
+    return text
 
 
 def field_positions(signal: Any) -> Iterator[tuple[tuple[str | int, ...], int, int]]:

@@ -7,15 +7,14 @@ active, so that a clock costs Verilator one evaluation rather than two.
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from amaranth.back import verilog
 from amaranth.hdl import Signal
 
 from ..circuit import Circuit
 from ..layout import bytes_for
-from ..private import Prepared, ir
+from ..private import Prepared, ir, source_of, verilog_without_rows
 
 _PUBLIC = "/*verilator public_flat_rd*/"
 _HARNESS = "harness"
@@ -30,7 +29,6 @@ _REG = re.compile(
 )
 _CLOCKED = re.compile(rf"^( +(?:if \(.*\) )?){_NAME}((?:\[.*\])? <= )", re.M)
 _ALIAS = re.compile(rf"^  assign {_NAME} = {_NAME};", re.M)
-_MEMORY_INIT = re.compile(rf"^  initial begin\n(?:    {_NAME}\[\d+\] = .*\n)*  end\n", re.M)
 
 
 class Variable(NamedTuple):
@@ -97,10 +95,8 @@ class _Source:
         self._variables: dict[tuple[tuple[str, ...], str], Variable] = {}
         self.state: list[Variable] = []
         self.initial: list[tuple[Variable, int]] = []
-        convert: Callable[..., tuple[str, object]] = verilog.convert_fragment
-        text, _ = convert(design, emit_src=False, strip_internal_attrs=True)
-        text = on_both_edges(_ESCAPED.sub(_unescape, text))
-        self.text = _MODULE.sub(self._open_module, _MEMORY_INIT.sub("", text))
+        text = on_both_edges(_ESCAPED.sub(_unescape, verilog_without_rows(design)))
+        self.text = _MODULE.sub(self._open_module, text)
 
     def _open_module(self, module: re.Match[str]) -> str:
         path = self._paths[module[1]]
@@ -145,7 +141,9 @@ class _Source:
         nets = self._circuit.nets(signal)
         names = [n for each, n in self._names[path].items() if self._circuit.nets(each) == nets]
         found = (self._variables.get((path, _plain(name))) for name in names)
-        return next(variable for variable in found if variable)
+        for variable in filter(None, found):
+            return variable
+        raise ValueError(f"Verilator needs a name for the register made at {source_of(signal)}")
 
     def memory(self, cell: int) -> Variable:
         name = self._circuit.netlist.cells[cell].name
