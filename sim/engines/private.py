@@ -93,9 +93,8 @@ def verilog_without_rows(design: Prepared) -> str:
     """The memories get no initial contents: Amaranth takes a minute to write out a megabyte."""
     verilog: Any = importlib.import_module("amaranth.back.verilog")
     with mock.patch.object(verilog.rtlil.ModuleEmitter, "emit_memory"):
-        text: str
         text, _ = verilog.convert_fragment(design, emit_src=False, strip_internal_attrs=True)
-    return text
+    return cast(str, text)
 
 
 def field_positions(signal: Any) -> Iterator[tuple[tuple[str | int, ...], int, int]]:
