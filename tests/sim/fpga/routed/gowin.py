@@ -9,6 +9,8 @@ _ALU_TABLES = {"10": 0x609A, "C2L": 0x0000, "ONE2C": 0x000F}
 
 
 class Gowin(Netlist):
+    CLOCK_BUFFERS = {"BUFG": ("I", "O")}
+
     def __getattr__(self, name):
         if re.fullmatch("lut[1-4]", name):
             return self._lut
