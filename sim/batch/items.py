@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pytest
 
@@ -40,8 +41,8 @@ class Batch:
 
 
 class _ProgramFile(pytest.File):
-    def __init__(self, *, batch: Batch, path: Path, parent: pytest.Collector) -> None:
-        super().__init__(path=path, parent=parent)
+    def __init__(self, *, batch: Batch, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
         self.batch = batch
 
     def collect(self) -> Iterator[pytest.Item]:

@@ -47,7 +47,7 @@ def test_a_short_run_end_to_end(tmp_path, capsys, cartridge):
 def test_engines_that_differ_fail_the_run(tmp_path, capsys, monkeypatch):
     results = [result("native", 100), result("amaranth", 100, agrees=False)]
     monkeypatch.setattr("colorclock.cli.bench.measure", lambda *args: results)
-    assert main(["bench", "--json", str(tmp_path / "bench.json")]) == 1
+    assert main(["bench", "--program", "threes", "--json", str(tmp_path / "bench.json")]) == 1
     assert "FAIL: frames differ for amaranth on threes." in capsys.readouterr().out
 
 
