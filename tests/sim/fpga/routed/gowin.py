@@ -79,6 +79,8 @@ class Gowin(Netlist):
         write = gates.every(enable, cell.net(f"WRE{side}") if writes is None else writes)
         # A word of two or four bytes has their enables on the lowest address lines.
         lanes = address[: width // 8] if width >= 16 else [HIGH]
+        if cell.type == "SP" and width >= 32:  # nextpnr gives the upper half to port B.
+            lanes[2:] = cell.bus("ADB", range(2))
         mode = ("normal", "through", "before")[cell.number(f"WRITE_MODE{number}")]
         gates.port(
             self.clock(cell, f"CLK{side}"),
