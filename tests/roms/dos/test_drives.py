@@ -35,13 +35,6 @@ def booted(tmp_path_factory):
     return rig, rig.xl.snapshot()
 
 
-@pytest.fixture
-def dos(booted):
-    rig, start = booted
-    rig.xl.restore(start)
-    return rig
-
-
 def test_files_open_on_two_drives_and_the_ram_disk(dos):
     assert dos.load(b"D:OLD") == DATA
     names = {1: b"D1:NEW", 2: b"D2:NEW", 3: b"D8:NEW"}

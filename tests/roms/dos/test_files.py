@@ -38,13 +38,6 @@ def booted():
     return rig, rig.xl.snapshot()
 
 
-@pytest.fixture
-def dos(booted):
-    rig, start = booted
-    rig.xl.restore(start)
-    return rig
-
-
 def test_it_takes_no_memory_and_reading_writes_nothing(dos):
     assert dos.listing() == ["707 FREE SECTORS"]
     assert dos.word("MEMLO") == 0x700
