@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from ..errors import InputError
-from .base import Condition, Design, Engine, Factory, Hints, MemoryInfo, SignalInfo
+from .base import Condition, Design, Engine, Factory, MemoryInfo, SignalInfo, TrainingRun
 
 __all__ = [
     "ENGINES",
@@ -11,9 +11,9 @@ __all__ = [
     "Design",
     "Engine",
     "Factory",
-    "Hints",
     "MemoryInfo",
     "SignalInfo",
+    "TrainingRun",
     "available",
     "require",
     "start",

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,33 +17,34 @@ from .trace.notes import Notes
 if TYPE_CHECKING:
     from amaranth.lib import wiring
 
+T = TypeVar("T")
 
-class Hints(NamedTuple):
-    """Signals by which `native` lays out its code. They change its speed, and never a result.
+
+class TrainingRun(NamedTuple):
+    """A short run from power-on, in which `native` learns what is common in a design.
+
+    It changes the speed of the model, and never a result.
 
     Attributes:
-        phases: Bits, such as clock enables, that each start a copy of the step. The first that is
-            high picks the copy, and a last copy runs when none is.
-        seldom: Signals that are 0 in nearly every clock. The copies leave out all that they start.
-        typical: Registers and inputs, each with a value that it often has while a program runs.
-            They are held so in the short run by which the engine judges what is common.
+        inputs: The values of those that do not keep their own.
+        memories: The first rows of memories of bytes.
     """
 
-    phases: tuple[str, ...] = ()
-    seldom: tuple[str, ...] = ()
-    typical: tuple[tuple[str, int], ...] = ()
+    clocks: int
+    inputs: Mapping[str, int] = {}
+    memories: Mapping[str, bytes] = {}
 
 
 @dataclass(frozen=True)
-class Factory:
-    """Makes a component by calling what `module:name` names, which is imported only then."""
+class Factory(Generic[T]):
+    """Makes something by calling what `module:name` names, which is imported only then."""
 
     name: str
     arguments: tuple[str | int, ...] = ()
 
-    def __call__(self) -> wiring.Component:
-        component: wiring.Component = pkgutil.resolve_name(self.name)(*self.arguments)
-        return component
+    def __call__(self) -> T:
+        made: T = pkgutil.resolve_name(self.name)(*self.arguments)
+        return made
 
 
 @dataclass(frozen=True)
@@ -59,12 +60,13 @@ class Design:
             it has changed. It calls any other function every time, and caches the compilation.
         root: A submodule whose name is left off the names of signals and memories, so that a
             machine inside a test fixture has `cpu.a` rather than `machine.cpu.a`.
+        training: Gives the runs for `native`, which makes one with idle inputs if there are none.
     """
 
     name: str
     build: Callable[[], wiring.Component]
     root: str = ""
-    hints: Hints = Hints()
+    training: Callable[[], Sequence[TrainingRun]] = tuple
 
 
 @dataclass(frozen=True)

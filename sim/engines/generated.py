@@ -4,6 +4,7 @@ Nobody lists those files. The design is elaborated in a process of its own, whic
 and then notes every module that it imported and every file of ours that it read.
 """
 
+import gc
 import logging
 import os
 import pickle
@@ -25,14 +26,19 @@ _ROOT = Path(__file__).resolve().parents[2]
 _SOURCES = "sources.txt"
 
 
-def generated_files(kind: str, design: Design, generate: Generator) -> dict[str, bytes]:
-    """What `generate`, a function of a module, makes of a design."""
+def generated_files(
+    kind: str, design: Design, generate: Generator, prepare: Callable[[], object] = tuple
+) -> dict[str, bytes]:
+    """What `generate`, a function of a module, makes of a design.
+
+    `prepare` builds any tool that it needs, in this process, so that a failure is reported plainly.
+    """
     if not isinstance(design.build, Factory):
         return generate(design)
     prefix = f"{kind}-{cache.fingerprint([], repr(design), sys.prefix)}-"
     if not (files := _find(prefix)):
         with cache.locked(prefix):
-            files = _find(prefix) or _add(prefix, design, generate)
+            files = _find(prefix) or _add(prefix, design, generate, prepare)
     return files
 
 
@@ -47,8 +53,11 @@ def _find(prefix: str) -> dict[str, bytes] | None:
     return None
 
 
-def _add(prefix: str, design: Design, generate: Generator) -> dict[str, bytes]:
+def _add(
+    prefix: str, design: Design, generate: Generator, prepare: Callable[[], object]
+) -> dict[str, bytes]:
     log.info("Building the %s model; later runs will reuse it", design.name)
+    prepare()
     with tempfile.TemporaryDirectory() as scratch:
         job = Path(scratch, "job")
         job.write_bytes(pickle.dumps((design, generate)))
@@ -79,6 +88,7 @@ def _work(job: Path) -> None:
             opened.add(arguments[0])
 
     sys.addaudithook(note)
+    gc.disable()  # It would find little to free, and add a fifth to the time.
     design, generate = pickle.loads(job.read_bytes())
     files = generate(design)
     job.write_bytes(pickle.dumps({**files, _SOURCES: _sources(list(opened), job)}))

@@ -132,7 +132,7 @@ class Fixture(wiring.Component):
                 Cat(
                     _padded(taps.picture, sample.SOUND_SHIFT),
                     _padded(sound, sample.SOUND_BITS),
-                    cpu.jammed,
+                    taps.frame_end & cpu.jammed,
                     taps.unsynced,
                     event,
                     taps.frame_end,

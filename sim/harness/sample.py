@@ -8,7 +8,7 @@ RIGHT_CHANNEL = 1 << 11
 """In the sound: this level is the right channel's. In stereo, every second one is."""
 
 JAMMED = 1 << 28
-"""The CPU has jammed."""
+"""With `FRAME_END`: the CPU has jammed."""
 UNSYNCED = 1 << 29
 """The program has given no vertical sync for too long."""
 EVENT = 1 << 30

@@ -23,8 +23,14 @@ def firmware(source: str) -> Image:
     return _cached(source, lambda: roms.assemble(_ROMS / source))
 
 
-def _cached(name: str, assemble: Callable[[], Image]) -> Image:
-    key = f"image-{cache.fingerprint([], _version(), name)}"
+def training(machine: str) -> Image:
+    """Its key has just its own files, as a model is built again if any that were read change."""
+    version = cache.fingerprint([_ROMS / "training", _ROMS / "include", _ROMS / "run_ophis.py"])
+    return _cached(machine, lambda: roms.assemble(_ROMS / "training" / f"{machine}.oph"), version)
+
+
+def _cached(name: str, assemble: Callable[[], Image], version: str = "") -> Image:
+    key = f"image-{cache.fingerprint([], version or _version(), name)}"
     return Image.loads(cache.value(key, lambda: assemble().dumps()))
 
 

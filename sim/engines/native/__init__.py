@@ -26,16 +26,20 @@ _ALL_CHANGED = -1
 
 class NativeEngine(RowEngine[bytes]):
     def __init__(self, design: Design) -> None:
-        files = generated_files("native", design, _generate)
+        files = generated_files("native", design, _generate, _prepare)
         super().__init__(design.name, Layout.loads(files["layout.json"]))
         places = json.loads(files["places.json"])
-        self._slot_offsets: list[int | None] = places["slots"]
+        self._stored: list[tuple[slice, int, int] | None] = [
+            None if bit is None else _place(bit, slot.width)
+            for bit, slot in zip(places["slots"], self._layout.slots, strict=True)
+        ]
         self._memory_offsets: dict[str, int] = places["memories"]
         self._ports = set(places["ports"])
         self._sizes = [slot.size for slot in self._layout.slots]
         self._observer_source = files["observer.c"].decode()
 
         self._library = load_library(files["model.c"].decode(), _FLAGS)
+        self._library.prepare()
         self._library.run.argtypes = [c_void_p, c_int64, *[c_void_p] * 3, c_int64]
         self._library.run.restype = c_int64
         self._library.observe_ports.argtypes = [c_void_p] * 3
@@ -58,9 +62,9 @@ class NativeEngine(RowEngine[bytes]):
         return observe
 
     def _load(self, slot: int) -> int:
-        offset = self._slot_offsets[slot]
-        if offset is not None:
-            return int.from_bytes(self._state[offset : offset + self._sizes[slot]], "little")
+        if place := self._stored[slot]:
+            span, shift, mask = place
+            return int.from_bytes(self._state[span], "little") >> shift & mask
         if slot in self._ports:
             if not self._ports_fresh:
                 self._library.observe_ports(*self._into_row)
@@ -76,9 +80,11 @@ class NativeEngine(RowEngine[bytes]):
         self._ports_fresh = self._row_fresh = False
 
     def _store(self, slot: int, value: int) -> None:
-        offset = self._slot_offsets[slot]
-        assert offset is not None
-        self._overwrite(offset, value.to_bytes(self._sizes[slot], "little"))
+        place = self._stored[slot]
+        assert place is not None
+        span, shift, mask = place
+        word = int.from_bytes(self._state[span], "little") & ~(mask << shift) | value << shift
+        self._overwrite(span.start, word.to_bytes(span.stop - span.start, "little"))
 
     def _read(self, memory: str, start: int, count: int) -> bytes:
         size = bytes_for(self.memories[memory].width)
@@ -144,8 +150,19 @@ class NativeEngine(RowEngine[bytes]):
         self._overwrite(0, state)
 
 
+def _place(bit: int, width: int) -> tuple[slice, int, int]:
+    """The bytes that hold some bits of the state, and their shift and mask there."""
+    return slice(bit // 8, (bit + width + 7) // 8), bit % 8, (1 << width) - 1
+
+
+def _prepare() -> None:
+    from .interpreter import library
+
+    library()
+
+
 def _generate(design: Design) -> dict[str, bytes]:
     from ..circuit import Circuit
     from .generate import generate
 
-    return generate(Circuit(design), design.hints)
+    return generate(Circuit(design), design.training())

@@ -5,8 +5,10 @@ the targets, and are set beside each of their rare writes.
 """
 
 from collections.abc import Callable, Sequence, Set
-from functools import reduce
+from functools import cached_property, reduce
 from operator import or_
+
+import numpy as np
 
 from .graph import FALSE, WORD, Graph, Register, ones
 from .profile import Profile
@@ -14,6 +16,7 @@ from .split import Case
 from .steady import sources_of
 from .writes import CHANGED, Condition, Guard, Target, Write, logic_of
 
+_OFTEN = 0.15  # of a case's clocks
 _HOST = 1  # No clock sets this bit. It stands for all that the host may have set before a run.
 _FIRST_WATCHED, _FIRST_OTHER = 8, 31  # A mask of the bits below 31 fits in an instruction.
 _CASES = ones(_FIRST_WATCHED) & ~_HOST
@@ -31,7 +34,7 @@ class Changes:
         self, graph: Graph, cases: Sequence[Case], targets: Sequence[Target], watched: Set[Target]
     ) -> None:
         self._graph, self._cases, self._watched = graph, cases, watched
-        self._often = [case.often_written() - watched for case in cases]
+        self._often = [_often_written(case) - watched for case in cases]
         pairs = zip(cases, self._often, strict=True)
         rare = {w.target for case, often in pairs for w in case.writes if w.target not in often}
         self._own = {
@@ -70,12 +73,21 @@ class Changes:
             for write, mask in zip(writes, masks, strict=True)
         ]
 
-    def profile(self, plain: Profile) -> Profile:
-        """One in which each moment follows a case, and every third a rare write as well."""
-        words = [case_bit(n % len(self._cases)) for n in range(len(plain.moments))]
-        for n in range(0, len(words), 3):
-            words[n] |= 1 << _FIRST_WATCHED + n % (WORD - _FIRST_WATCHED)
-        return plain.with_register(CHANGED, words)
+    @cached_property
+    def profile(self) -> Profile:
+        """The samples, with `CHANGED` as each clock would leave it."""
+        samples = self._cases[0].profile.samples
+        words = samples.registers[CHANGED] = np.zeros(samples.count, np.uint64)
+        for number, case in enumerate(self.noted()):
+            within = case.profile.chosen
+            words[samples.flags(within)] |= np.uint64(case_bit(number))
+            for write in case.writes:
+                bits = write.mask if write.target is CHANGED else write.notes
+                if moments := bits and within & samples.holding(write.guard):
+                    if write.notes:
+                        moments &= samples.happening(write)
+                    words[samples.flags(moments)] |= np.uint64(bits)
+        return Profile.of(samples)
 
     def _noted(self, writes: Sequence[Write], often: Set[Target]) -> list[Write]:
         noted = []
@@ -99,6 +111,10 @@ class Changes:
 
     def _tests(self, masks: Sequence[int]) -> Guard:
         return tuple(any_of(self._graph, CHANGED, mask) for mask in dict.fromkeys(masks))
+
+
+def _often_written(case: Case) -> set[Target]:
+    return {write.target for write in case.writes if case.profile.share(write.guard) >= _OFTEN}
 
 
 def any_of(graph: Graph, word: Register, bits: int) -> Condition:

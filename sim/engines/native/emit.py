@@ -6,7 +6,7 @@ Registers are updated in place. One that is read after it may have been written 
 from collections.abc import Sequence
 from itertools import count
 
-from .graph import FALSE, TRUE, WORD, Array, Node, Op, Register, members, ones
+from .graph import FALSE, TRUE, WORD, Array, Node, Op, Register, Table, members, ones
 from .order import Block, Branch, order
 from .place import Operand, Task, Variable, place
 from .profile import Profile
@@ -26,6 +26,7 @@ class Emitter:
 
     def __init__(self) -> None:
         self._tables: dict[tuple[int, ...], str] = {}
+        self._filled: dict[Table, None] = {}
         self._numbers = count()
         self._accesses: dict[int, tuple[set[Register], set[Register]]] = {}
 
@@ -39,10 +40,21 @@ class Emitter:
         return "\n".join(["{", *_indented(lines), "}"])
 
     def tables(self) -> str:
-        return "".join(
-            f"static const uint{_table_bits(rows)}_t {name}[] = {{{','.join(map(hex, rows))}}};\n"
+        """The declarations of those that the bodies use. Call `fill_tables` before any body."""
+        loops = []
+        for table in self._filled:
+            row = Register(f"{table.name}[key]", table.width)
+            body = self.body([Write(row, ones(row.width), table.row)], Profile())
+            loops.append(f"for (uint32_t key = 0; key < 1 << {table.key.width}; key++)\n{body}\n")
+        lines = [
+            f"static const {_least_type(max(rows))} {name}[] = {{{','.join(map(hex, rows))}}};\n"
             for rows, name in self._tables.items()
-        )
+        ]
+        lines += [
+            f"static {_least_type(ones(table.width))} {table.name}[1 << {table.key.width}];\n"
+            for table in self._filled
+        ]
+        return "".join([*lines, "static void fill_tables(void)\n{\n", *loops, "}\n"])
 
     def _access(self, statement: Task | Branch) -> tuple[set[Register], set[Register]]:
         """The registers that a statement reads, and those that it writes."""
@@ -108,6 +120,8 @@ class Emitter:
             target = write.target.name + ("" if write.address is None else f"[{args[1]}]")
             kept = ones(write.target.width) & ~write.mask
             new = f"{target} & {_literal(kept)} | {args[0]}" if kept else args[0]
+            if kept and args[0] == _literal(write.mask):
+                new = f"{target} | {args[0]}"
             if write.notes:
                 note = f"{CHANGED.name} |= {_literal(write.notes)};"
                 return f"if (__builtin_expect({target} != ({new}), 0)) {target} = {new}, {note}"
@@ -121,6 +135,8 @@ class Emitter:
         a, b = args[0], args[-1]
         match node.op:
             case Op.LOAD:
+                if isinstance(node.param, Table):
+                    self._filled[node.param] = None
                 return f"{node.param.name}[{a}]"
             case Op.BITS:
                 low, width = node.param
@@ -141,6 +157,9 @@ class Emitter:
                 return f"({widen}{a} {_WRAPPING[node.op]} {b}) & {_literal(node.mask)}"
             case Op.DIV | Op.MOD:
                 return f"{b} ? {a} {'/' if node.op is Op.DIV else '%'} {b} : 0"
+            case Op.ALL:
+                pairs = zip(args[::2], args[1::2], node.param, strict=True)
+                return " && ".join(f"{a} {'==' if equal else '!='} {b}" for a, b, equal in pairs)
             case Op.PARITY:
                 return f"__builtin_parityll({a})"
             case Op.SELECT:
@@ -189,8 +208,8 @@ def _type(mask: int) -> str:
     return "uint64_t" if mask >> 32 else "uint32_t"
 
 
-def _table_bits(rows: Sequence[int]) -> int:
-    return next(bits for bits in (8, 16, 32, 64) if not max(rows) >> bits)
+def _least_type(most: int) -> str:
+    return next(f"uint{bits}_t" for bits in (8, 16, 32, 64) if not most >> bits)
 
 
 def _indented(lines: list[str]) -> list[str]:

@@ -7,7 +7,7 @@ own, only a mask of the bits that can be 1, so that zero extension costs nothing
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum, auto
 from functools import reduce
 from typing import Any
@@ -41,6 +41,7 @@ class Op(Enum):
     EQ = auto()
     LT = auto()
     PARITY = auto()
+    ALL = auto()  # pairs of values; for each pair, whether it has to be equal or to differ
     SELECT = auto()  # test, arms; for each arm, the set of the test's values that choose it
 
 
@@ -58,10 +59,14 @@ class Array:
 
     name: str
     width: int
-    initial: Sequence[int] = field(default=(), kw_only=True, repr=False)
 
-    def initial_word(self, index: int) -> int:
-        return self.initial[index] if index < len(self.initial) else 0
+
+@dataclass(frozen=True, eq=False)
+class Table(Array):
+    """A constant array. Each word is the value that `row` has when `key` is its index."""
+
+    key: Register
+    row: Node
 
 
 @dataclass(frozen=True, eq=False, slots=True, repr=False)
@@ -249,6 +254,17 @@ class Graph:
     def is_in(self, test: Node, values: int) -> Node:
         return self.select(test, [(values, self.one), (~values, self.zero)])
 
+    def all_(self, comparisons: Iterable[tuple[Node, Node, bool]]) -> Node:
+        """Whether each pair is equal, or is not, as it says. They are tried in turn."""
+        pairs = []
+        for a, b, is_equal in comparisons:
+            if not (result := self.eq(a, b)).is_const:
+                pairs.append((a, b, is_equal))
+            elif result.mask != is_equal:
+                return self.zero
+        args = tuple(arg for a, b, _ in pairs for arg in (a, b))
+        return self._node(Op.ALL, args, tuple(p[2] for p in pairs), 1) if pairs else self.one
+
     def lt(self, a: Node, b: Node) -> Node:
         if a is b or b is self.zero or (a.is_const and a.mask >= b.mask):
             return self.zero
@@ -301,6 +317,8 @@ class Graph:
                 return self.join(zip(args, node.param, strict=True))
             case Op.SELECT:
                 return self.select(args[0], zip(node.param, args[1:], strict=True))
+            case Op.ALL:
+                return self.all_(zip(args[::2], args[1::2], node.param, strict=True))
             case Op.PARITY:
                 return self.parity(args[0])
             case Op.AND | Op.OR | Op.XOR | Op.EQ | Op.LT:

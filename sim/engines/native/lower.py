@@ -4,23 +4,27 @@ from collections.abc import Iterator
 
 from ..circuit import Circuit, Nets
 from ..private import Cell, nir
+from .costs import Part
 from .graph import Graph, Register
 from .logic import Logic
 from .state import State
 from .wide import Wide
-from .writes import Write
+from .writes import Target, Write
 
 
 class Lowering(Logic):
     """Attributes:
     state: Holds every input, register and memory.
+    parts: Of each register: its module, "" for all of that module's own, and then its name.
     """
 
     def __init__(self, circuit: Circuit, graph: Graph) -> None:
         super().__init__(circuit.netlist.cells, graph)
         self.state = State()
+        self.parts: dict[Target, Part] = {}
         self._registers: dict[int, list[Register]] = {}  # By their first net.
 
+        modules = circuit.netlist.modules
         for signal in circuit.inputs.values():
             self._add_storage(circuit.nets(signal), signal.init)
         self._add_storage(circuit.nets(circuit.clock), 0)
@@ -28,17 +32,20 @@ class Lowering(Logic):
             if isinstance(cell, nir.FlipFlop | nir.SyncReadPort):
                 if nets := tuple(sorted(cell.output_nets(index))):
                     self._add_storage(nets, getattr(cell, "init", 0))
+                    for register in self._registers[nets[0]]:
+                        self.parts[register] = (*modules[cell.module_idx].name, "", register.name)
         for index, cell in enumerate(self._cells):
             if isinstance(cell, nir.Memory):
                 self.arrays[index] = self.state.add_memory(cell.width, cell.init)
+                self.parts[self.arrays[index]] = modules[cell.module_idx].name
 
     def _add_storage(self, nets: Nets, init: int) -> None:
         registers = self._registers[nets[0]] = self.state.add_register(len(nets), init)
         self.define(nets[0], Wide(len(nets), [self._graph.read(each) for each in registers]))
 
-    def offset(self, nets: Nets) -> int:
-        """Where an input or a register lies in the state."""
-        return self.state.offsets[self._registers[nets[0]][0]]
+    def register(self, nets: Nets) -> Register:
+        """The first word of an input or a register."""
+        return self._registers[nets[0]][0]
 
     def writes(self) -> list[Write]:
         for cell in self._cells:

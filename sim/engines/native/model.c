@@ -4,6 +4,14 @@ typedef int observer(const struct registers *, const struct state *, uint8_t *ro
 
 enum { SPARE_SAMPLES = 256 };
 
+void prepare(void)
+{
+    static int is_done;
+    if (!is_done)
+        fill_tables();
+    is_done = 1;
+}
+
 /* Returns the number of clocks run, negated if `stop` ended them. Before each clock, an observer
    brings a copy of the last row up to date. It may end the run there, once there has been a clock. */
 int64_t run(struct state *restrict s, int64_t clocks, uint32_t *restrict samples,
@@ -12,13 +20,13 @@ int64_t run(struct state *restrict s, int64_t clocks, uint32_t *restrict samples
     /* A copy on the stack would save a pointer, but ran up to 1.8 times slower on an AMD EPYC, where
        loads of the compiler's own variables seem to wait for stores 1K above them. */
     struct registers *const r = &s->registers;
-    uint32_t sample = 0, stop = 0, spare[SPARE_SAMPLES];
+    uint32_t spare[SPARE_SAMPLES];
+    uintptr_t end = 1; /* Of the samples that are due. `stop` makes it 0. */
     int64_t done = 0;
     struct {
         MEMBERS;
     } own = {.changed = -1};
-    uint64_t test;
-    while (done < clocks && !stop) {
+    while (done < clocks && end) {
         int64_t count = samples || clocks - done < SPARE_SAMPLES ? clocks - done : SPARE_SAMPLES;
         if (__builtin_expect(observe != 0, 0)) {
             uint8_t *row = rows + done * row_size;
@@ -29,16 +37,15 @@ int64_t run(struct state *restrict s, int64_t clocks, uint32_t *restrict samples
             count = 1;
         }
         uint32_t *const first = samples ? samples + done : spare, *next = first;
+        end = (uintptr_t)(first + count);
         do {
-            REFRESH;
             CLOCK;
-            *next++ = sample;
             /* Moving these to variables would only shuffle them about the stack. */
             __asm__ volatile("" : "+m"(*r), "+m"(own));
-        } while (!stop && next != first + count);
+        } while ((uintptr_t)++next < end);
         done += next - first;
     }
-    return stop ? -done : done;
+    return end ? done : -done;
 }
 
 /* Fills the outputs' slots of a row. Hosts read these often, and may need no other signal. */

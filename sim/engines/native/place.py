@@ -14,8 +14,11 @@ from .graph import Array, Node, Op, Register
 from .profile import Profile
 from .writes import Write, conflict, logic_of
 
-_COPY_COST = 0.02
+_COPY_COST = 0.01
 """What a further copy of a node costs in code size, as a chance of being run."""
+
+_HOISTED, _HOISTED_COMPARISON = 1.3, 3
+"""What a node costs above the branches that use it, where its value has to be stored."""
 
 
 @dataclass(eq=False)
@@ -96,7 +99,7 @@ def usage(writes: Sequence[Write], profile: Profile) -> dict[Node, float]:
 class _Placer:
     def __init__(self, writes: Sequence[Write], profile: Profile) -> None:
         nodes = logic_of(writes)
-        self._top = Region(profile)
+        self._top = Region(profile, chance=profile.weight)
         self._uses: dict[Node, dict[Region, None]] = {node: {} for node in nodes}
         self._variables: dict[tuple[Node, Region], Operand] = {}
         self._tests: dict[Region, list[Operand]] = {self._top: []}
@@ -107,7 +110,7 @@ class _Placer:
             (node, region, self._plan(node, region))
             for node in reversed(nodes)
             if node.args
-            for region in _choose(self._uses[node])
+            for region in _choose(node, self._uses[node])
         ]
 
     def usage(self) -> dict[Node, float]:
@@ -216,17 +219,19 @@ class _Placer:
             earlier[write.target].append((write, task))
 
 
-def _choose(uses: dict[Region, None]) -> list[Region]:
+def _choose(node: Node, uses: dict[Region, None]) -> list[Region]:
     """The cheapest set of regions such that each use lies within one."""
     if len(uses) <= 1:
         return list(uses)
+    hoisted = _HOISTED_COMPARISON if node.op in (Op.EQ, Op.LT) else _HOISTED
     levels: dict[int, dict[Region, tuple[float, list[Region]]]] = {}
     for region in uses:
         levels.setdefault(len(region.path), {})[region] = 0, []
     for depth in range(max(levels), -1, -1):
         for region, (cost, chosen) in levels[depth].items():
-            if region in uses or region.chance + _COPY_COST <= cost:
-                cost, chosen = region.chance + _COPY_COST, [region]
+            here = region.chance * (1 if region in uses else hoisted) + _COPY_COST
+            if region in uses or here <= cost:
+                cost, chosen = here, [region]
             if region.parent is not None:
                 above = levels.setdefault(depth - 1, {})
                 so_far, others = above.get(region.parent, (0, []))

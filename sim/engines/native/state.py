@@ -6,8 +6,9 @@ import numpy as np
 
 from ..layout import bytes_for
 from .graph import WORD, Array, Register, ones
-from .interpret import Place
 from .wide import word_widths
+
+LEAST_BYTES = 4  # of a register
 
 
 class State:
@@ -16,18 +17,21 @@ class State:
     def __init__(self) -> None:
         self.initial = bytearray()
         self.offsets: dict[Register | Array, int] = {}
-        self.values: dict[Place, int] = {}
-        """The registers at power-on."""
+        self.words: dict[Register | Array, Sequence[int]] = {}
+        """Of each register and memory, at power-on."""
+        self._registers = 0
         self._members: list[str] = []
 
     def add_register(self, width: int, init: int) -> list[Register]:
         """One register for each word of a value. Together they are one little-endian number."""
-        size = max(4, bytes_for(min(width, WORD)))
+        size = max(LEAST_BYTES, bytes_for(min(width, WORD)))
         registers = []
         for number, bits in enumerate(word_widths(width)):
             name = f"r{len(self._members)}"
             registers.append(Register(f"r->{name}", bits))
-            value = self.values[registers[-1]] = init >> WORD * number & ones(bits)
+            value = init >> WORD * number & ones(bits)
+            self.words[registers[-1]] = [value]
+            self._registers += 1
             data = value.to_bytes(size, "little")
             self._add(registers[-1], f"uint{8 * size}_t {name};", size, data)
         return registers
@@ -38,8 +42,8 @@ class State:
         unit = min(size, 8)
         data = b"".join([(row & ones(width)).to_bytes(size, "little") for row in rows])
         data = data.ljust(size << max(len(rows) - 1, 0).bit_length(), b"\0")
-        words = np.frombuffer(data, f"<u{unit}").data
-        array = Array(f"s->{name}", min(width, WORD), initial=words)
+        array = Array(f"s->{name}", min(width, WORD))
+        self.words[array] = np.frombuffer(data, f"<u{unit}").data
         self._add(array, f"uint{8 * unit}_t {name}[{len(data) // unit}];", unit, data)
         return array
 
@@ -51,9 +55,15 @@ class State:
         self.initial += data
         self._members.append(member)
 
+    def merge(self, register: Register, into: Register, shift: int) -> None:
+        """Give a register's value at power-on to the word in which it has been packed."""
+        at = slice(self.offsets[into], self.offsets[into] + LEAST_BYTES)
+        word = int.from_bytes(self.initial[at], "little") | self.words[register][0] << shift
+        self.initial[at] = word.to_bytes(LEAST_BYTES, "little")
+
     def declaration(self) -> str:
         lines = [f"  {member}\n" for member in self._members]
-        registers, memories = "".join(lines[: len(self.values)]), "".join(lines[len(self.values) :])
+        registers, memories = "".join(lines[: self._registers]), "".join(lines[self._registers :])
         return (
             f"struct __attribute__((packed, aligned(4))) registers {{\n{registers}}};\n"
             f"struct state {{\n  struct registers registers;\n{memories}}};\n"

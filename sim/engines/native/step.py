@@ -1,27 +1,31 @@
 """Runs the passes over the writes of a clock edge, and joins their results into the step's code."""
 
-from collections.abc import Sequence
-from functools import reduce
+from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple
 
+from .activity import find_steady
 from .changes import Changes, case_bit
+from .costs import Costs, Part
 from .emit import Emitter, member
-from .graph import TRUE, WORD, Graph, Node, Register, ones
-from .guards import nest_guards
+from .graph import FALSE, TRUE, WORD, Graph, Register, ones
+from .guards import guard_holds, nest_guards
+from .idle import add_fast_paths
 from .keep import keep
-from .profile import Profile, find_lively
+from .profile import Profile
+from .samples import Samples
+from .shortcuts import add_shortcuts
+from .sink import sink
 from .split import Case, split
+from .steady import settle
 from .tables import tabulate
-from .writes import CHANGED, Condition, Write
+from .writes import CHANGED, Target, Write
 
 _TEST = Register("test", WORD)
 
 
 class Step(NamedTuple):
     members: str
-    """Of `own`, the struct of the step's own variables."""
-    refresh: str
-    """Brings those up to date before a clock."""
+    """Of `own`, the struct of the step's own variables. The first is `changed`."""
     clock: str
     changes: Changes
 
@@ -30,42 +34,42 @@ def compile_step(
     graph: Graph,
     emitter: Emitter,
     writes: Sequence[Write],
-    profile: Profile,
-    phases: Sequence[Node],
-    seldom: Sequence[Node],
+    samples: Samples,
+    parts: Mapping[Target, Part],
+    moving: Set[Target] = frozenset(),
 ) -> Step:
-    cases = list(split(graph, writes, profile, phases, seldom))
-    usual = len(cases)
-    if seldom:
-        cases.append(Case(graph.one, [], writes, profile, 0))
-    cases = [case._replace(writes=nest_guards(case.writes, case.profile)) for case in cases]
-    cases, refresh, changes = keep(graph, cases[:usual], find_lively(writes), cases[usual:])
+    """`moving` has the registers that change between clocks, and not by these writes."""
+    profile, steady = Profile.of(samples), find_steady(graph, writes, samples, moving)
+    cases, settled = [], []
+    for case in split(graph, Case((), nest_guards(writes, profile), profile), steady):
+        first, rest = settle(graph, case.writes, case.profile, steady)
+        rest = nest_guards(guard_holds(graph, rest), case.profile)
+        rest = add_shortcuts(graph, rest, case.profile, steady)
+        rest = add_fast_paths(Costs(graph, rest, case.profile, steady, parts), rest, parts)
+        rest = sink(graph, add_shortcuts(graph, rest, case.profile, steady), steady)
+        cases.append(case._replace(writes=rest))
+        settled.append(first)
+    targets = sorted(
+        dict.fromkeys(write.target for write in writes), key=lambda t: parts.get(t, ())[:-1]
+    )
+    cases, refresh, changes = keep(graph, cases, settled, steady, targets)
 
-    def body(number: int) -> str:
-        code = emitter.body(tabulate(graph, cases[number].writes), cases[number].profile)
-        return f"{CHANGED.name} = {case_bit(number)};\n{code}"
+    def code(numbers: Sequence[int], depth: int) -> str:
+        """For the cases whose guards have the same first `depth` conditions."""
+        case = cases[numbers[0]]
+        if depth == len(case.guard):
+            body = emitter.body(tabulate(graph, case.writes), case.profile)
+            return f"{CHANGED.name} = {case_bit(numbers[0])};\n{body}"
+        high, low = (
+            code([n for n in numbers if cases[n].guard[depth].values == values], depth + 1)
+            for values in (TRUE, FALSE)
+        )
+        test = emitter.body([Write(_TEST, ones(WORD), case.guard[depth].test)], profile)
+        return f"{test}\nif (test) {{\n{high}\n}} else {{\n{low}\n}}"
 
-    clock = []
-    for number, case in enumerate(cases[:usual]):
-        clock += [emitter.body([Write(_TEST, ones(WORD), case.test)], profile), "if (test) {"]
-        if seldom:
-            clock.append(emitter.body(_find_unusual(graph, case), case.profile))
-            clock.append("if (__builtin_expect(test, 0)) goto unusual;")
-        clock += [body(number), "goto stepped;", "}"]
-    if seldom:
-        clock += ["unusual:", body(usual)]
+    clock = emitter.body(refresh, changes.profile), "uint64_t test;", code(range(len(cases)), 0)
     return Step(
         "\n".join(map(member, dict.fromkeys([CHANGED, *(write.target for write in refresh)]))),
-        emitter.body(refresh, changes.profile(profile)),
-        "\n".join([*clock, "stepped:;"]),
+        "\n".join(clock),
         changes,
     )
-
-
-def _find_unusual(graph: Graph, case: Case) -> list[Write]:
-    """Registers are cheapest ORed together, and the terms of a condition tested in turn."""
-    conditions = [node for node in case.unusual if node.args and node.mask == 1]
-    words = reduce(graph.or_, [n for n in case.unusual if n not in conditions], graph.zero)
-    writes = [Write(_TEST, ones(WORD), words)]
-    writes += [Write(_TEST, ones(WORD), graph.one, (Condition(n, TRUE),)) for n in conditions]
-    return nest_guards(writes, case.profile)

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from .graph import MAX_TEST_WIDTH, Graph, Node, Op, cone
-from .interpret import Moment
+from .samples import Samples
 from .writes import Write, logic_of, substitute
 
 _WORTH_A_TABLE = 4  # operations
@@ -27,7 +29,8 @@ def tabulate(graph: Graph, writes: Sequence[Write]) -> list[Write]:
         if node in wanted and node in index:
             if sum(map(_is_work, cone([node]))) >= _WORTH_A_TABLE:
                 register = index[node]
-                rows = (Moment({register.param: n})[node] for n in range(register.mask + 1))
+                values = np.arange(register.mask + 1, dtype=np.uint64)
+                rows = Samples(len(values), {register.param: values})[node].tolist()
                 cases = [(1 << n, graph.const(row)) for n, row in enumerate(rows)]
                 tables[node] = graph.select(register, cases)
     return substitute(graph, writes, tables)

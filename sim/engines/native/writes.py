@@ -5,9 +5,10 @@ later one wins.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
 from typing import NamedTuple
 
-from .graph import WORD, Array, Graph, Node, Register, cone, negated, swap
+from .graph import WORD, Array, Graph, Node, Register, cone, negated, ones, swap
 
 Target = Register | Array
 
@@ -74,6 +75,23 @@ def conflict(a: Write, b: Write) -> bool:
     return all(allowed.get(test, values) & values for test, values in b.guard)
 
 
+def by_target(writes: Iterable[Write]) -> dict[Target, list[Write]]:
+    groups: dict[Target, list[Write]] = {}
+    for write in writes:
+        groups.setdefault(write.target, []).append(write)
+    return groups
+
+
+def next_value(graph: Graph, register: Register, writes: Iterable[Write]) -> Node:
+    """What a register's writes leave in it."""
+    value = graph.read(register)
+    for write in writes:
+        others = graph.and_(value, graph.const(ones(register.width) & ~write.mask))
+        happens = reduce(graph.and_, (graph.is_in(*each) for each in write.guard), graph.one)
+        value = graph.mux(happens, graph.or_(others, write.value), value)
+    return value
+
+
 def logic_of(writes: Iterable[Write]) -> list[Node]:
     """Every node that the writes need, arguments first."""
     return cone(node for write in writes for node in write.inputs)
@@ -82,6 +100,20 @@ def logic_of(writes: Iterable[Write]) -> list[Node]:
 def substitute(graph: Graph, writes: Sequence[Write], changes: Mapping[Node, Node]) -> list[Write]:
     """The writes with some nodes replaced, and all that follows from that simplified."""
     return rewritten(writes, graph.substitute(logic_of(writes), changes))
+
+
+def assume(graph: Graph, writes: Sequence[Write], known: Mapping[Node, Node]) -> list[Write]:
+    """As `substitute`, less the writes that then give a register the value that it has."""
+    needed: list[Write] = []
+    written: set[Target] = set()
+    for write in substitute(graph, writes, known):
+        if isinstance(write.target, Register) and write.target not in written:
+            old = known.get(read := graph.read(write.target), read)
+            if write.value is graph.and_(old, graph.const(write.mask)):
+                continue
+        needed.append(write)
+        written.add(write.target)
+    return needed
 
 
 def rewritten(writes: Sequence[Write], new: Mapping[Node, Node]) -> list[Write]:

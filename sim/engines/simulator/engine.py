@@ -28,7 +28,7 @@ class Engine(core.BaseEngine):  # type: ignore[misc]
         slot, scheduler = self._state.get_signal(clock), self.scheduler
         if slot.is_comb:
             raise DriverConflict("Clock signal is already driven by combinational logic")
-        scheduler.has_odd_clock |= not scheduler.model.netlist.is_free(slot)
+        scheduler.kernel.has_odd_clock |= not scheduler.model.netlist.is_free(slot)
         scheduler.timeline.add_clock(slot, phase, period // 2)
 
     def add_async_process(self, simulator: object, process: Callable[..., object]) -> None:

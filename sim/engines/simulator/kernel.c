@@ -1,15 +1,6 @@
-/* The part of a simulation that is the same for every design: its clocks, its delta cycles, the
-   watches that wake Python, and an interpreter. kernel.py mirrors the structs, and puts the enums
-   in front of this text. */
-
-#include <stdint.h>
-
-typedef uint64_t word;
-
-struct routine {
-    void (*compiled)(word *state);
-    word *code, start, work;
-};
+/* The part of a simulation that is the same for every design: its clocks, its delta cycles, and
+   the watches that wake Python. kernel.py mirrors the structs, and puts the enums and the
+   interpreter in front of this text. */
 
 struct clock {
     int64_t at, half_period;
@@ -31,107 +22,37 @@ struct kernel {
     struct clock *clocks, *clocks_end;
     struct watch *watches;
     int64_t now, limit, fuel;
-    word time_step, deltas, stamp;
+    word time_step, deltas;
+    word has_odd_clock; /* It toggles a signal that the model did not take for a clock. */
     word *log, *before; /* See changes.py. */
     uint8_t *shown;
     word logged, log_size, state_size;
 };
 
-/* The interpreter. bytecode.py describes the code. */
-
-struct node { word stamp, value, op, mask, args[]; };
-struct machine { const word *state; word *code, stamp, work; };
-
-static word work_out(struct machine *, struct node *);
-
-static inline word value(struct machine *m, word at)
-{
-    struct node *node = (struct node *)(m->code + at);
-    return node->stamp >= m->stamp ? node->value : work_out(m, node);
-}
-
-static inline int holds(const word *set, word member)
-{
-    return set[member / 64] >> member % 64 & 1;
-}
-
-static word work_out(struct machine *m, struct node *node)
-{
-    const word *arg = node->args;
-    word a = node->op == READ ? m->state[arg[0]] : value(m, arg[0]), b;
-    switch (node->op) {
-    case LOAD: a = m->state[arg[1] + a]; break;
-    case BITS: a >>= arg[1]; break;
-    case JOIN:
-        for (a <<= arg[1], arg += 2; *arg != END; arg += 2)
-            a |= value(m, arg[0]) << arg[1];
-        break;
-    case SELECT:
-        for (arg++; !holds(arg + 1, a); arg += 1 + SET_WORDS) {}
-        a = value(m, *arg);
-        break;
-    case AND: a = a ? a & value(m, arg[1]) : 0; break;
-    case OR: a |= value(m, arg[1]); break;
-    case XOR: a ^= value(m, arg[1]); break;
-    case ADD: a += value(m, arg[1]); break;
-    case SUB: a -= value(m, arg[1]); break;
-    case MUL: a *= value(m, arg[1]); break;
-    case SHL: b = value(m, arg[1]), a = b < 64 ? a << b : 0; break;
-    case SHR: b = value(m, arg[1]), a = b < 64 ? a >> b : 0; break;
-    case DIV: b = value(m, arg[1]), a = b ? a / b : 0; break;
-    case MOD: b = value(m, arg[1]), a = b ? a % b : 0; break;
-    case EQ: a = a == value(m, arg[1]); break;
-    case LT: a = a < value(m, arg[1]); break;
-    case PARITY: a = __builtin_parityll(a); break;
-    }
-    m->work++;
-    node->stamp = m->stamp;
-    return node->value = a & node->mask;
-}
-
-struct guard { word kind, test, otherwise, set[SET_WORDS]; };
-struct store { word kind, base, address, value, mask; word index, bits; struct store *next; };
-
-/* All that is to be stored is worked out first, from the state as it was. */
-static void interpret(struct kernel *k, struct routine *routine)
-{
-    struct machine m = {k->state, routine->code, ++k->stamp, 0};
-    struct store *first, **last = &first;
-    for (word *at = m.code + routine->start; *at != END; m.work++) {
-        if (*at == GUARD) {
-            struct guard *guard = (struct guard *)at;
-            at = holds(guard->set, value(&m, guard->test)) ? (word *)(guard + 1)
-                                                           : at + guard->otherwise;
-        } else {
-            struct store *store = *last = (struct store *)at;
-            store->index = store->base + value(&m, store->address);
-            store->bits = value(&m, store->value);
-            last = &store->next;
-            at += STORE_WORDS;
-        }
-    }
-    for (*last = 0; first; first = first->next)
-        k->state[first->index] = (k->state[first->index] & ~first->mask) | first->bits;
-    routine->work += m.work;
-    k->fuel -= m.work;
-}
-
 word evaluate(struct kernel *k, struct routine *routine, word node)
 {
-    struct machine m = {k->state, routine->code, ++k->stamp, 0};
+    struct machine m = {k->state, routine->code, ++routine->stamp, 0};
     return value(&m, node);
 }
 
 static inline void run_routine(struct kernel *k, struct routine *routine)
 {
     if (routine->compiled)
-        routine->compiled(k->state);
+        routine->compiled(k->state, routine->own);
     else
-        interpret(k, routine);
+        k->fuel -= interpret(k->state, routine);
+}
+
+/* Python may have changed any word, so the delta cycle's code must forget what it has kept. */
+static inline void forget(struct routine *routine)
+{
+    if (routine->own)
+        *routine->own = -1;
 }
 
 void execute(struct kernel *k, struct routine *routine)
 {
+    forget(routine);
     run_routine(k, routine);
 }
 
@@ -214,6 +135,7 @@ static inline int run_deltas(struct kernel *k, int skipping)
 /* Runs delta cycles until nothing changes, or until Python is needed. */
 int settle(struct kernel *k)
 {
+    forget(k->delta);
     return run_deltas(k, 0);
 }
 
@@ -221,6 +143,7 @@ int settle(struct kernel *k)
 int run(struct kernel *k)
 {
     int status = SETTLED;
+    forget(k->delta);
     while (status == SETTLED) {
         int64_t next = k->limit;
         for (struct clock *clock = k->clocks; clock < k->clocks_end; clock++)
@@ -230,6 +153,8 @@ int run(struct kernel *k)
         for (struct clock *clock = k->clocks; clock < k->clocks_end; clock++)
             if (clock->at == next)
                 k->state[clock->index] ^= 1, clock->at += clock->half_period;
+        if (k->has_odd_clock)
+            forget(k->delta);
         k->now = next;
         k->time_step++;
         k->state[UNSETTLED] = 1;

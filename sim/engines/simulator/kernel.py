@@ -6,7 +6,8 @@ from ctypes import CDLL, Structure, c_int64, c_uint64, c_void_p
 from pathlib import Path
 
 from ..compiler import find_compiler, load_library
-from ..native.graph import MAX_TEST_WIDTH, WORD, Op
+from ..native import interpreter
+from ..native.interpreter import fields
 
 # The first words of the state.
 UNSETTLED = 0  # Something has changed, so another delta cycle is due.
@@ -22,46 +23,31 @@ WOKEN = 2  # A watch was hit, or there are reports.
 FULL = 3  # The log of changes needs emptying.
 ENDLESS = 4
 
-# Bytecode.
-END, GUARD, STORE = 0, 1, 2
-SET_WORDS = (1 << MAX_TEST_WIDTH) // WORD
-STORE_WORDS = 8
-
 MAX_DELTAS = 100_000
 """Delta cycles in a row, after which a design is taken never to settle."""
 FUEL_PER_DELTA = 16
 """Fuel counts interpreted operations, and this much for a delta cycle that is compiled."""
 
 
-def _fields(kind: type, names: str) -> list[tuple[str, type]]:
-    return [(name, kind) for name in names.split()]
-
-
-class Code(Structure):
-    """`struct routine`."""
-
-    _fields_ = _fields(c_void_p, "compiled code") + _fields(c_uint64, "start work")
-
-
 class Clock(Structure):
-    _fields_ = _fields(c_int64, "at half_period") + _fields(c_uint64, "index")
+    _fields_ = fields(c_int64, "at half_period") + fields(c_uint64, "index")
 
 
 class Watch(Structure):
     _fields_ = [
         ("next", c_void_p),
-        *_fields(c_uint64, "index rising falling last hit skip reset skipped_in"),
-        *_fields(c_void_p, "until delta"),
+        *fields(c_uint64, "index rising falling last hit skip reset skipped_in"),
+        *fields(c_void_p, "until delta"),
     ]
 
 
 class Kernel(Structure):
     _fields_ = [
-        *_fields(c_void_p, "state delta clocks clocks_end watches"),
-        *_fields(c_int64, "now limit fuel"),
-        *_fields(c_uint64, "time_step deltas stamp"),
-        *_fields(c_void_p, "log before shown"),
-        *_fields(c_uint64, "logged log_size state_size"),
+        *fields(c_void_p, "state delta clocks clocks_end watches"),
+        *fields(c_int64, "now limit fuel"),
+        *fields(c_uint64, "time_step deltas has_odd_clock"),
+        *fields(c_void_p, "log before shown"),
+        *fields(c_uint64, "logged log_size state_size"),
     ]
 
     def __init__(self) -> None:
@@ -76,11 +62,8 @@ class Kernel(Structure):
 
 @functools.cache
 def _library(compiler: tuple[str, ...]) -> CDLL:
-    names = {name: value for name, value in globals().items() if type(value) is int}
-    names |= {op.name: op.value for op in Op}
-    constants = "".join(f"enum {{ {name} = {value} }};\n" for name, value in names.items())
     source = Path(__file__).with_name("kernel.c").read_text(encoding="utf-8")
-    library = load_library(constants + source, ["-O2"])
+    library = load_library(interpreter.source() + interpreter.enums(globals()) + source, ["-O2"])
     library.execute.argtypes = [c_void_p, c_void_p]
     library.evaluate.argtypes = [c_void_p, c_void_p, c_uint64]
     library.evaluate.restype = c_uint64

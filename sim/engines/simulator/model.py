@@ -10,16 +10,18 @@ from functools import cached_property
 from amaranth.hdl import Value
 
 from ... import cache
-from ..native.graph import Node, ones
+from ..native.costs import Part
+from ..native.graph import Node, cone, ones
 from ..native.logic import LoopError
 from ..native.recursion import deep_recursion
-from ..native.writes import Write
+from ..native.steady import sources_of
+from ..native.writes import Target, Write
 from ..private import Prepared
 from .delta import Delta
 from .inlining import inlinable
 from .kernel import REPORTS, RESULT, Kernel
 from .netlist import Netlist
-from .routine import Routine
+from .routine import Routine, Shape
 from .state import SignalSlot, State, Word
 
 _TINY = 200  # Below this many operations, asking the cache costs more than it could save.
@@ -28,7 +30,15 @@ _TINY = 200  # Below this many operations, asking the cache costs more than it c
 class Form:
     def __init__(self, netlist: Netlist, inlined: Iterable[SignalSlot], family: str) -> None:
         self.delta = Delta(netlist, dict.fromkeys(inlined))
-        self.routine = Routine(self.delta.writes, family)
+        self._shape = Shape(self.delta.graph, netlist.state)
+        parts: dict[Target, Part] = {
+            write.target: (*process.module, "", write.target.name)
+            for process, writes in self.delta.by_process.items()
+            for write in writes
+        }
+        clocks = {word for slot in netlist.free_clocks for word in slot.registers}
+        shape = self._shape._replace(parts=parts, moving=clocks)
+        self.routine = Routine(self.delta.writes, shape, family)
         self._conditions: dict[Node, Routine] = {}
 
     def condition(self, value: Value) -> Routine:
@@ -36,7 +46,9 @@ class Form:
         with deep_recursion():
             node = self.delta.condition(value)
         if node not in self._conditions:
-            self._conditions[node] = Routine([Write(Word.at(RESULT, 1), 1, node)], "condition")
+            shape = self._shape._replace(moving=sources_of(cone([node]))[node])
+            writes = [Write(Word.at(RESULT, 1), 1, node)]
+            self._conditions[node] = Routine(writes, shape, "condition")
         return self._conditions[node]
 
 
@@ -53,7 +65,9 @@ class InlinedForm(Form):
         pairs = [
             pair for s, words in nodes.items() for pair in zip(s.registers, words, strict=True)
         ]
-        self.refresh = Routine([Write(word, ones(word.width), node) for word, node in pairs])
+        self.refresh = Routine(
+            [Write(word, ones(word.width), node) for word, node in pairs], self._shape
+        )
         self.getters = {slot: self._getter(slot, words) for slot, words in nodes.items()}
 
     def _getter(self, slot: SignalSlot, nodes: Iterable[Node]) -> Callable[[], int]:

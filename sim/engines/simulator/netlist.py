@@ -46,12 +46,14 @@ class Driver(NamedTuple):
 @dataclass(eq=False)
 class Process:
     """Attributes:
+    module: Its path in the design.
     domain: None if it is combinational.
     inputs: The signals that its statements read.
     reports: The cells of its `Print`, `Assert`, `Assume` and `Cover` statements.
     writers, readers: The cells of its memory's clocked ports. A reader comes with its data.
     """
 
+    module: tuple[str, ...]
     domain: Domain | None
     inputs: list[SignalSlot] = field(default_factory=list)
     drivers: list[Driver] = field(default_factory=list)
@@ -122,6 +124,7 @@ class Netlist(Cells):
 
     def __init__(self, prepared: Prepared, state: State) -> None:
         super().__init__(state)
+        self._modules = prepared.fragments
         self.processes: list[Process] = []
         self.memories: dict[int, MemorySlot] = {}
         self.domains = list({d: None for f in prepared.fragments for d in f.domains.values()})
@@ -161,7 +164,9 @@ class Netlist(Cells):
         self._read.clear()
         for statement in statements:
             self.emit_stmt(0, fragment, name, statement, nir.Net.from_const(1))
-        process = Process(fragment.domains.get(name), list(self._read))
+        process = Process(
+            self._modules[fragment].name, fragment.domains.get(name), list(self._read)
+        )
         process.reports = [cell for cell in self.cells[first:] if isinstance(cell, _REPORTS)]
         for signal, mask in assigned_bits(statements).items():
             self._add_driver(process, signal, mask)
@@ -180,7 +185,9 @@ class Netlist(Cells):
         processes: dict[str, Process] = {}
         writers: list[int] = []
         for name, port, data in memory_ports(fragment):
-            process = processes.setdefault(name, Process(fragment.domains.get(name)))
+            process = processes.setdefault(
+                name, Process(self._modules[fragment].name, fragment.domains.get(name))
+            )
             if data is None:
                 writers.append(self.emit_write_port(0, fragment, port, memory))
                 process.writers.append(self.cells[writers[-1]])

@@ -25,7 +25,6 @@ _FUEL = 1 << 19
 class Scheduler:
     """Attributes:
     triggered: Triggers that have fired, and have yet to take their samples.
-    has_odd_clock: A clock toggles a signal that the model did not take for one.
     """
 
     def __init__(self, prepared: Prepared) -> None:
@@ -38,7 +37,6 @@ class Scheduler:
         self.processes: list[Coroutine] = []
         self.testbenches: list[Coroutine] = []
         self.triggered: set[Trigger] = set()
-        self.has_odd_clock = False
         self._turn = -1  # The testbenches up to this one have had a turn in this time step.
         self.kernel.fuel = -1 if policy() == "always" else _FUEL
 
@@ -189,7 +187,7 @@ class Scheduler:
                 watcher.condition.compile_if_due()
 
     def _may_inline(self) -> bool:
-        if self.log.traces or self.has_odd_clock:
+        if self.log.traces or self.kernel.has_odd_clock:
             return False
         if any(process.waits_on and process.waits_on.parts()[0] for process in self.processes):
             return False

@@ -34,6 +34,11 @@ class Words(Array):
     index: int
 
 
+def index_of(target: Register | Array) -> int:
+    assert isinstance(target, Word | Words)
+    return target.index
+
+
 class Slot:
     """Where values of one shape are kept, each in `size` words, from `index` up to `end`."""
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from colorclock.sim.engines import Design, Engine, Factory, Hints
+from colorclock.sim.engines import Design, Engine, Factory
 from colorclock.sim.errors import InputError
 from colorclock.sim.harness.controls import PADDLES, STICKS, Controls, bits, turned
 from colorclock.sim.harness.driver import Driver
@@ -21,20 +21,14 @@ _BUTTON, _CONNECTED = 1 << 8, 1 << 9  # the fields of a paddle's port
 _A12, _A9, _A7 = 1 << 12, 1 << 9, 1 << 7
 _RAM, _RAM_BYTES = "riot.ram", 128
 
-_INTERRUPTS = ("res", "irq", "nmi", "nmi_halted", "nmi_seen", "nmi_latched", "pending", "resetting")
-_HINTS = Hints(
-    phases=("tia.phi0", "tia.line.h2", "tia.line.hblank", "cart.switching"),
-    seldom=(
-        *("tia.writing", "tia.resets_tail", "tia.motion.extra"),
-        *("tia.line.aphi1", "tia.line.aphi2"),
-        *(f"cpu.interrupts.{name}" for name in _INTERRUPTS),
-    ),
-    typical=(("cpu.pc", 0xF000), ("cart.rom_read__data", 0xA5)),  # LDA $A5 over and over
-)
-
 
 class VcsDriver(Driver):
-    design = Design("atari2600", Factory(f"{__package__}.fixture:VcsFixture"), "machine", _HINTS)
+    design = Design(
+        "atari2600",
+        Factory(f"{__package__}.fixture:VcsFixture"),
+        "machine",
+        Factory(f"{__package__}.training:runs"),
+    )
     clocks_per_cycle = 3
     longest_frame = LONGEST_FRAME * CLOCKS_PER_LINE + 1
 

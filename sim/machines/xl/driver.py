@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colorclock.hdl.xl.fitting import BANK_SIZE, BASIC_SIZE, CHIPS, RAM_DISK_SIZE, WINDOW
-from colorclock.sim.engines import Design, Engine, Factory, Hints
+from colorclock.sim.engines import Design, Engine, Factory
 from colorclock.sim.errors import InputError
 from colorclock.sim.harness.controls import PADDLE_BUTTONS, PADDLES, STICKS, Controls, bits, turned
 from colorclock.sim.harness.driver import Driver
@@ -27,19 +27,15 @@ _PADDLE_SWITCHES = ("joy0.left", "joy0.right", "joy1.left", "joy1.right")
 _KEY_PRESSED = 1 << 6
 # The address lines that reach each chip, by page.
 _CHIP_LINES = {0xD0: 0xFF1F, 0xD2: 0xFF0F, 0xD3: 0xFF03, 0xD4: 0xFF0F}
-_HINTS = Hints(
-    phases=("cpu.phi0",),
-    typical=(  # LDA $A5 over and over, under a screen of text, with the chips as the OS leaves them
-        *(("cpu.pc", 0x2000), ("read__data", 0xA5), ("booted", 1)),
-        *(("antic.dmactl", 0x22), ("antic.ir", 2), ("antic.beam.vblank", 0)),
-        *(("antic.beam.count", 100), ("pokey.skctl", 3), ("pokey.pots.scanning", 1)),
-        *(("pia.a.control", 0x3C), ("pia.b.control", 0x3C)),
-    ),
-)
 
 
 class XlDriver(Driver):
-    design = Design("atari800xl", Factory(f"{__package__}.fixture:XlFixture"), "machine", _HINTS)
+    design = Design(
+        "atari800xl",
+        Factory(f"{__package__}.fixture:XlFixture"),
+        "machine",
+        Factory(f"{__package__}.training:runs"),
+    )
     clocks_per_cycle = 2
     longest_frame = (PAL.lines + 1) * CLOCKS_PER_LINE
 

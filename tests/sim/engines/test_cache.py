@@ -63,7 +63,7 @@ def test_a_killed_build_leaves_nothing_in_the_way(tmp_path):
     compiler = script(tmp_path / "cc", f'{lines}\nexec {program("cc")} "$@"')
     killed = launch(CC=compiler)
     assert (finish(killed), killed.returncode) == (["Building"], -9)
-    assert finish(launch(CC=compiler)) == ["5", "False"]
+    assert finish(launch(CC=compiler)) == ["Building", "5", "False"]
 
 
 def test_a_damaged_entry_is_made_again():
@@ -117,7 +117,7 @@ def test_a_design_that_fails_is_reported_with_its_line(tmp_path, monkeypatch):
 
 def test_the_cache_follows_the_compiler(tmp_path, monkeypatch):
     log = tmp_path / "log"
-    for version, count in ("1", 1), ("2.0", 2):
+    for version, count in ("1", 2), ("2.0", 3):  # The first training run needs the interpreter.
         text = f'echo {version} >> {log}; exec {program("cc")} "$@"'
         monkeypatch.setenv("CC", script(tmp_path / "cc", text))
         start(EXAMPLE)

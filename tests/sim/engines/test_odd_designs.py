@@ -15,12 +15,11 @@ from amaranth.hdl import (
 from amaranth.lib import memory, wiring
 from amaranth.lib.wiring import In, Out
 
-from colorclock.sim.engines import Design, Hints, start
+from colorclock.sim.engines import Design, start
 from colorclock.sim.engines.circuit import Circuit
 from colorclock.sim.engines.native.generate import generate
 from colorclock.sim.errors import InputError
 from tests.needs import program
-from tests.sim.engines.example import Chip
 from tests.sim.engines.lockstep import run_in_lockstep
 from tests.sim.engines.random_design import NARROW, RandomDesign
 
@@ -152,14 +151,7 @@ def test_what_is_unknown_is_refused(describe, message):
         start(design_of(describe), "native")
 
 
-@pytest.mark.parametrize("name, value", [("counter.step", 16), ("count", 0)])
-def test_a_typical_value_must_fit_a_register_or_an_input(name, value):
-    design = Design("chip", Chip)
-    with pytest.raises(InputError, match=f"{name} is not a register or an input that can hold"):
-        generate(Circuit(design), Hints(typical=((name, value),)))
-
-
 def test_the_same_design_gives_the_same_code():
     design = Design("r", lambda: RandomDesign(1, NARROW))
-    first, second = (generate(Circuit(design), design.hints) for _ in range(2))
+    first, second = (generate(Circuit(design), []) for _ in range(2))
     assert first == second

@@ -1,13 +1,10 @@
 """The native engine against amaranth.sim. COLORCLOCK_SEEDS=N tries more designs."""
 
 import os
-import random
-from dataclasses import replace
 
 import pytest
 
 from colorclock.sim.engines import Design, start
-from colorclock.sim.engines.base import Hints
 from tests.marks import slow_but
 from tests.needs import program
 from tests.sim.engines.lockstep import run_in_lockstep
@@ -16,20 +13,13 @@ from tests.sim.engines.random_design import NARROW, WIDE, RandomDesign
 SEEDS = range(int(os.environ.get("COLORCLOCK_SEEDS", 10)))
 
 
-def any_hints(engine, seed):
-    """However wrong they are, hints change no result."""
-    choices = random.Random(seed)
-    names = [name for name, info in engine.signals.items() if info.width <= 3]
-    return Hints(*(tuple(choices.sample(names, choices.randrange(3))) for _ in range(2)))
-
-
 @pytest.mark.parametrize("seed", slow_but(SEEDS, *SEEDS[1:2]))
 @pytest.mark.parametrize("widths", [NARROW, WIDE], ids=["narrow", "wide"])
-def test_native_agrees_with_amaranth(widths, seed):
+def test_native_agrees_with_amaranth(widths, seed, request):
     design = Design("random", lambda: RandomDesign(seed, widths, modules=1 if seed % 5 else 2))
     reference = start(design, "amaranth")
     if seed % 3:
-        design = replace(design, hints=any_hints(reference, seed))
+        request.getfixturevalue("bold")
     run_in_lockstep(start(design, "native"), reference, seed)
 
 

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from colorclock.sim.engines.native.graph import Graph, Op, Register, cone, ones
-from colorclock.sim.engines.native.interpret import Moment
 from colorclock.sim.engines.native.wide import Operators, Wide, word_widths
 from tests.sim.engines.native.logic import registers
+from tests.sim.engines.native.moment import Moment
 
 
 def test_equal_operations_are_one_node():

@@ -2,11 +2,13 @@
 
 import gc
 import os
+from collections import Counter
 
 import amaranth.sim
 import pytest
 
 from colorclock.sim import Simulator
+from colorclock.sim.engines.simulator import routine
 from tests.sim.engines.simulator.random_bench import RandomBench
 from tests.waves import read_as_surfer
 
@@ -42,6 +44,21 @@ def test_every_step_is_amaranths(seed, eager):
     bench.simulator.reset()
     bench.log = []
     assert_same(bench.run(), expected)
+
+
+@pytest.mark.parametrize("seed", seeds(SEEDS[::3]))
+def test_code_that_is_laid_out_by_a_run_gives_the_same_steps(
+    seed, eager, bold, monkeypatch, tmp_path
+):
+    expected = RandomBench(amaranth.sim.Simulator, seed).run()
+    eager("auto")
+    monkeypatch.setenv("COLORCLOCK_CACHE", str(tmp_path))
+    monkeypatch.setattr(routine, "_work", Counter())
+    monkeypatch.setattr(routine, "_WORK_FOR_ANY", 0)
+    monkeypatch.setattr(routine, "_WORK_PER_NODE", 40)
+    for _ in range(3):
+        assert_same(RandomBench(Simulator, seed).run(), expected)
+    assert list(tmp_path.glob("models/delta-*"))
 
 
 @pytest.mark.parametrize("seed", seeds(SEEDS[::6]))

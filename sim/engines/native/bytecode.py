@@ -1,4 +1,4 @@
-"""Guarded writes as code for the interpreter in `kernel.c`: an array of words.
+"""Guarded writes as code for `interpreter.c`: an array of words.
 
 The nodes come first. Each is a stamp and a value, which spare working it out twice, then its
 operation, its mask and its arguments. A node is named by its place in the array. The instructions
@@ -6,25 +6,32 @@ follow: guards, which jump over what they guard, and stores.
 """
 
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
-from ..native.graph import WORD, Node, Op, ones
-from ..native.writes import Write, logic_of
-from .kernel import END, GUARD, SET_WORDS, STORE, STORE_WORDS
-from .state import Word, Words
+from .graph import MAX_TEST_WIDTH, WORD, Node, Op, ones
+from .writes import Target, Write, logic_of
+
+END, GUARD, STORE = 0, 1, 2
+SET_WORDS = (1 << MAX_TEST_WIDTH) // WORD
+STORE_WORDS = 8
 
 _FOREVER = ones(WORD)  # The stamp of a constant.
 _ZERO = 1  # The place of a node. None is at 0, which ends a list.
 
 
 class Bytecode:
-    """Attributes:
-    places: Where each node is.
-    start: Where the instructions are.
+    """Args:
+        index_of: Gives the place in the state of a register, or of a memory's first word.
+
+    Attributes:
+        places: Where each node is.
+        start: Where the instructions are.
     """
 
-    def __init__(self, writes: Sequence[Write]) -> None:
+    def __init__(self, writes: Sequence[Write], index_of: Callable[[Target], int]) -> None:
+        self.index_of = index_of
+        self.targets = list(dict.fromkeys(write.target for write in writes))
         self.words = array("Q", [END, _FOREVER, 0])
         self.places: dict[Node, int] = {}
         for node in logic_of(writes):
@@ -41,7 +48,7 @@ class Bytecode:
         args = [self.places[arg] for arg in node.args]
         match node.op:
             case Op.READ | Op.LOAD:
-                return [*args, node.param.index]
+                return [*args, self.index_of(node.param)]
             case Op.BITS:
                 return [*args, node.param[0]]
             case Op.JOIN:
@@ -67,9 +74,8 @@ class Bytecode:
             self.words[at + 2] = len(self.words) - at
 
     def _store(self, write: Write) -> None:
-        assert isinstance(write.target, Word | Words)
         address = _ZERO if write.address is None else self.places[write.address]
-        store = [STORE, write.target.index, address, self.places[write.value], write.mask]
+        store = [STORE, self.index_of(write.target), address, self.places[write.value], write.mask]
         self.words.extend(store + [0] * (STORE_WORDS - len(store)))
 
 
