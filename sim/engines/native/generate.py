@@ -59,7 +59,7 @@ class _Generator:
         writes = nest_guards(writes, profile)
         steady = find_steady(graph, writes, self._samples, {_SAMPLE, _END})
         costs = Costs(graph, writes, profile, steady, lowering.parts)
-        self._packed = pack(costs, writes, lowering.parts)
+        self._packed = pack(costs, writes, lowering.one_word_parts())
         for register, field in self._packed.fields.items():
             lowering.state.merge(register, *field)
 

@@ -47,6 +47,11 @@ class Lowering(Logic):
         """The first word of an input or a register."""
         return self._registers[nets[0]][0]
 
+    def one_word_parts(self) -> dict[Target, Part]:
+        """Without the registers of several words, which the host reads as one run of bytes."""
+        whole = {words[0] for words in self._registers.values() if len(words) == 1}
+        return {target: part for target, part in self.parts.items() if target in whole}
+
     def writes(self) -> list[Write]:
         for cell in self._cells:
             if isinstance(cell, nir.FlipFlop | nir.SyncReadPort | nir.SyncWritePort):

@@ -155,3 +155,13 @@ def test_the_same_design_gives_the_same_code():
     design = Design("r", lambda: RandomDesign(1, NARROW))
     first, second = (generate(Circuit(design), []) for _ in range(2))
     assert first == second
+
+
+def test_the_narrow_top_word_of_a_wide_register_stays_beside_the_rest(bold):
+    def describe(m, a, b, out):
+        count, wide = Signal(2), Signal(65)
+        m.d.sync += [count.eq(count + 1), wide.eq(Cat(a.replicate(8), count == 0))]
+        m.d.comb += out.eq(wide[60:])
+
+    design = design_of(describe)
+    run_in_lockstep(start(design, "native"), start(design, "amaranth"), seed=1)

@@ -116,7 +116,7 @@ def test_a_small_state_machine_becomes_one_word_and_a_table():
     assert [each.value.op for each in packed.writes] == [Op.LOAD, Op.ADD]
 
 
-@pytest.mark.parametrize("seed", range(100, 106))
+@pytest.mark.parametrize("seed", [100, 102, 104, 105, 106, 109])  # those with something to pack
 def test_packing_changes_no_result(seed, bold):
     graph, writes, trained, moments = lowered(seed)
     packed = pack(trained.costs, writes, trained.parts)
