@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import starmap
 
 import numpy as np
 from numpy.typing import NDArray
 
 from colorclock.hdl.cpu.opcodes import OPCODES, Kind, Mode
+from colorclock.sim.engines.trace.notes import Found
 from colorclock.sim.harness.registers import NO_REGISTER, REGISTER
 from colorclock.sim.harness.replay import Replay
 from colorclock.sim.harness.television import CLOCKS_PER_LINE
 from colorclock.sim.machines.target import MEMORY, ROW, Target
 
 from .disassembler import disassemble
+from .scanner import Scanner
 
 PINS = (
     *(f"cpu.bus__{pin}" for pin in ("phi2", "addr", "rw", "r_data")),
@@ -122,11 +125,24 @@ class Reader:
 
     def read(self, pins: Mapping[str, NDArray]) -> Iterator[tuple[int, Spelling]]:
         """Each instruction, with the row at which the cycle starts that its fetch succeeds in."""
-        rows, numbers = self.find(pins)
-        return zip(rows.tolist(), map(self.spellings.__getitem__, numbers.tolist()), strict=True)
+        return ((row, self.spellings[number]) for row, number in self.find(pins).tolist())
 
-    def find(self, pins: Mapping[str, NDArray]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        """The same as two arrays, the second of which has indices into `spellings`."""
+    def finder(self, pins: Mapping[str, NDArray], compiled: bool) -> Callable[[int], Found]:
+        """For a trace: `find`, in the first so many rows of columns whose contents change."""
+        if not compiled:
+            return lambda rows: self.find({pin: column[:rows] for pin, column in pins.items()})
+        scanner = Scanner([pins[pin] for pin in PINS], self._steps, _LENGTHS, _KEY)
+
+        def find(rows: int) -> Found:
+            found = scanner.scan(rows)
+            new = scanner.keys[len(self.spellings) :].tolist()
+            self.spellings.extend(starmap(self._spell, new))
+            return found
+
+        return find
+
+    def find(self, pins: Mapping[str, NDArray]) -> Found:
+        """The rows of `read`, each with an index into `spellings`. scanner.c does the same."""
         phi2, addr, rw, data, sync, rdy, halt_n, pending, register, memory, place = (
             pins[pin] for pin in PINS
         )
@@ -161,7 +177,7 @@ class Reader:
             self._numbers[key] = len(self.spellings)
             self.spellings.append(self._spell(*_UNPACK(key)))
         numbers = np.fromiter(map(self._numbers.__getitem__, packed), np.intp, len(packed))
-        return np.maximum(fetches - self._steps + 1, 0), numbers
+        return np.column_stack([np.maximum(fetches - self._steps + 1, 0), numbers]).astype(np.int32)
 
     def _spell(
         self, address: int, memory: int, length: int, word: int, register: int, row: int

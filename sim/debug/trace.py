@@ -101,9 +101,8 @@ def notes_for(target: Target, names: tuple[str, ...]) -> Notes | None:
     def texts(number: int) -> list[str]:
         return list(map(_texts(reader.spellings[number]).__getitem__, names))
 
-    return (
-        Notes(names, instructions.PINS, instructions.LONGEST, reader.find, texts) if names else None
-    )
+    notes = Notes(names, instructions.PINS, instructions.LONGEST, reader.finder, texts)
+    return notes if names else None
 
 
 def notes_now(target: Target) -> dict[str, str]:

@@ -45,7 +45,7 @@ class RowEngine(Engine, Generic[Saved]):
         self._layout = layout
         self._pager = Pager()
         self._trace: TraceWriter | None = None
-        self._traced: Sequence[str] = ()
+        self._traced: Sequence[Sequence[str]] = ()
         self._recording: dict[str, list[NDArray[np.unsignedinteger]]] | None = None
         self._watch()
 
@@ -165,9 +165,11 @@ class RowEngine(Engine, Generic[Saved]):
                 rows[:, offset : offset + size] = whole[:, start : start + size]
         return count
 
-    def _watch(self) -> None:
+    def _watch(self, view: View | None = None) -> None:
         """Make one view for the trace and the recording. It begins as the trace's own does."""
-        self._view = View(self._layout, [*self._traced, *(self._recording or ())])
+        if view is None or self._recording is not None:
+            view = View(self._layout, *self._traced, self._recording or ())
+        self._view = view
         size = self._view.row_size
         self._batch = np.zeros((max(1, _BATCH_BYTES // max(size, 128)), size), np.uint8)
 
@@ -198,11 +200,11 @@ class RowEngine(Engine, Generic[Saved]):
     ) -> None:
         if self._trace is not None:
             raise InputError("a trace is already being written; end it first")
-        traced = [*(notes.reads if notes else ()), *names]
-        view = View(self._layout, traced)
+        traced = notes.reads if notes else (), names
+        view = View(self._layout, *traced)
         self._trace = TraceWriter(path, self._name, view, names, period_ps, self.compiled, notes)
         self._traced = traced
-        self._watch()
+        self._watch(view)
 
     def stop_trace(self) -> None:
         trace, self._trace, self._traced = self._trace, None, ()

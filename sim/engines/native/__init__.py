@@ -17,6 +17,7 @@ from ..compiler import address_of, load_library
 from ..generated import generated_files
 from ..layout import Layout, bytes_for
 from ..rows import RowEngine
+from ..trace.changes import CompiledFinder
 from ..view import View
 from . import observer
 
@@ -40,7 +41,7 @@ class NativeEngine(RowEngine[bytes]):
 
         self._library = load_library(files["model.c"].decode(), _FLAGS)
         self._library.prepare()
-        self._library.run.argtypes = [c_void_p, c_int64, *[c_void_p] * 3, c_int64]
+        self._library.run.argtypes = [c_void_p, c_int64, *[c_void_p] * 3, c_int64, *[c_void_p] * 2]
         self._library.run.restype = c_int64
         self._library.observe_ports.argtypes = [c_void_p] * 3
 
@@ -95,14 +96,43 @@ class NativeEngine(RowEngine[bytes]):
         size = bytes_for(self.memories[memory].width)
         self._overwrite(self._memory_offsets[memory] + start * size, rows)
 
-    def _run(self, clocks: int, samples: NDArray[np.uint32] | None) -> int:
+    def _step(
+        self,
+        clocks: int,
+        samples: NDArray[np.uint32] | None,
+        observe: c_void_p | None = None,
+        rows: NDArray | None = None,
+        row_size: int = 0,
+        callback: tuple[int | None, int | None] = (None, None),
+    ) -> int:
+        """See `run` in model.c."""
         self._ports_fresh = self._row_fresh = False
-        done: int = self._library.run(
-            self._state_address, clocks, address_of(samples), None, None, 0
-        )
-        return abs(done)
+        watch = observe, address_of(rows), row_size, *callback
+        done: int = self._library.run(self._state_address, clocks, address_of(samples), *watch)
+        return done
+
+    def _run(self, clocks: int, samples: NDArray[np.uint32] | None) -> int:
+        return abs(self._step(clocks, samples))
 
     def _run_viewed(self, rows: NDArray[np.uint8], samples: NDArray[np.uint32] | None) -> int:
+        return self._step(len(rows), samples, self._viewing(), rows, rows.shape[1])
+
+    def _run_watched(self, clocks: int, samples: NDArray[np.uint32] | None) -> int:
+        """A trace alone needs no batch of rows. Its finder looks at one, as that is updated."""
+        if self._trace is None or self._recording is not None:
+            return super()._run_watched(clocks, samples)
+        assert isinstance(finder := self._trace.finder, CompiledFinder)
+        done = count = 0
+        while done < clocks and count >= 0:
+            room = min(self._trace.make_room(self.clock), clocks - done)
+            rest = None if samples is None else samples[done:]
+            count = self._step(room, rest, self._viewing(), self._batch, 0, finder.callback)
+            done += abs(count)
+            self.clock += abs(count)
+        return done
+
+    def _viewing(self) -> c_void_p:
+        """The observer that fills a row of the view."""
         view = self._view
         if self._viewer is None or self._viewer[0] is not view:
             parts = self._observer_source, self._layout, view, self._memory_offsets
@@ -110,12 +140,7 @@ class NativeEngine(RowEngine[bytes]):
                 view,
                 self._observer(tuple(view.offsets), lambda: observer.for_view(*parts)),
             )
-        self._ports_fresh = self._row_fresh = False
-        count, size = rows.shape
-        done: int = self._library.run(
-            self._state_address, count, address_of(samples), self._viewer[1], address_of(rows), size
-        )
-        return done
+        return self._viewer[1]
 
     def _observer(self, key: object, source: Callable[[], str]) -> c_void_p:
         if key not in self._observers:
@@ -136,10 +161,7 @@ class NativeEngine(RowEngine[bytes]):
             raise ValueError(f"samples must be an array of at least {clocks} uint32")
         parts = self._observer_source, self._layout, names
         watcher = self._observer(names, lambda: observer.for_conditions(*parts))
-        self._ports_fresh = self._row_fresh = False
-        bounds = observer.bounds(conditions)
-        watch = watcher, address_of(bounds), 0
-        done: int = abs(self._library.run(self._state_address, clocks, address_of(samples), *watch))
+        done = abs(self._step(clocks, samples, watcher, observer.bounds(conditions)))
         self.clock += done
         return done
 

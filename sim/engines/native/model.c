@@ -1,6 +1,7 @@
 /* The fixed part of a model. generate.py declares the structs and fills in the capitals. */
 
 typedef int observer(const struct registers *, const struct state *, uint8_t *row, uint64_t changed);
+typedef void callback(void *context, const uint8_t *row);
 
 enum { SPARE_SAMPLES = 256 };
 
@@ -13,9 +14,10 @@ void prepare(void)
 }
 
 /* Returns the number of clocks run, negated if `stop` ended them. Before each clock, an observer
-   brings a copy of the last row up to date. It may end the run there, once there has been a clock. */
+   brings a copy of the last row up to date. It may end the run there, once there has been a clock.
+   With a `row_size` of 0 there is only one row, and `take` may be told of it each time. */
 int64_t run(struct state *restrict s, int64_t clocks, uint32_t *restrict samples,
-            observer *observe, uint8_t *rows, int64_t row_size)
+            observer *observe, uint8_t *rows, int64_t row_size, callback *take, void *context)
 {
     /* A copy on the stack would save a pointer, but ran up to 1.8 times slower on an AMD EPYC, where
        loads of the compiler's own variables seem to wait for stores 1K above them. */
@@ -34,6 +36,8 @@ int64_t run(struct state *restrict s, int64_t clocks, uint32_t *restrict samples
                 __builtin_memcpy(row, row - row_size, row_size);
             if (observe(r, s, row, own.changed) && done)
                 break;
+            if (take)
+                take(context, row);
             count = 1;
         }
         uint32_t *const first = samples ? samples + done : spare, *next = first;

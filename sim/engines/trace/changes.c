@@ -1,12 +1,33 @@
 /* Finds the variables that differ from one row to the next. changes.py makes the tables. */
 
-/* 32 bits or fewer of a variable, from bit `shift` of byte `offset`. */
-struct word { uint16_t shift, is_last; uint32_t offset, mask, variable; };
+/* For the first byte of a plain variable. */
+struct plain { uint32_t variable, mask; };
 
-/* What to do when a byte has changed. `others` clears the bytes that this deals with too. */
-struct group { uint64_t others; uint32_t first_word, kind; };
+/* 32 bits or fewer of any other variable, from bit `shift` of byte `offset`. Those of variables
+   that share bytes follow each other, as a run. */
+struct word { uint8_t shift, ends_variable, ends_run; uint32_t offset, mask, variable, last; };
 
-enum { ONE_WORD, FIELDS, WIDE };
+/* For each byte of a run. `others` is a mask of the block's bytes outside it. */
+struct run { uint64_t others, first_word; };
+
+/* 64 bytes of a row. Each mask has a bit for each byte. */
+struct block {
+    uint8_t before[64];
+    uint64_t firsts, odds, thirds; /* of plain variables: byte 0, bytes 1 and 3, byte 2 */
+    uint64_t in_runs, pending;
+    struct plain plains[64];
+    struct run runs[64];
+};
+
+struct finder {
+    uint64_t clocks, count, has_begun; /* `count` is of entries */
+    struct change *entries;
+    uint32_t *ends;
+    uint8_t *heads;
+    uint64_t head_size;
+    struct block *blocks, *blocks_end;
+    struct word *words, *words_end;
+};
 
 static inline uint32_t read_word(const struct word *word, const uint8_t *row)
 {
@@ -15,13 +36,14 @@ static inline uint32_t read_word(const struct word *word, const uint8_t *row)
     return bytes >> word->shift & word->mask;
 }
 
-/* A bit for each of 16 bytes that is the same in both. */
-static inline uint64_t same_bytes(const uint8_t *a, const uint8_t *b)
+/* A bit for each of 16 bytes that is as it was before. */
+static inline uint64_t update(uint8_t *before, const uint8_t *now)
 {
-    typedef char vector __attribute__((vector_size(16), aligned(1)));
-    vector same = *(const vector *)a == *(const vector *)b;
+    typedef char vector __attribute__((vector_size(16), aligned(1), may_alias));
+    vector bytes = *(const vector *)now, same = bytes == *(vector *)before;
+    *(vector *)before = bytes;
 #ifdef __SSE2__
-    return __builtin_ia32_pmovmskb128(same);
+    return (uint32_t)__builtin_ia32_pmovmskb128(same);
 #else
     uint64_t halves[2], bits = 0;
     __builtin_memcpy(halves, &same, 16);
@@ -31,55 +53,73 @@ static inline uint64_t same_bytes(const uint8_t *a, const uint8_t *b)
 #endif
 }
 
-/* Variables of any width, each of which is given whole if any of its words has changed. */
-static struct change *add_wide(struct change *out, const struct word *word, const uint8_t *row,
-                               const uint8_t *before)
+/* A variable is given whole if any of its words has changed. */
+static inline struct change *add_run(struct change *out, struct word *word, const uint8_t *row)
 {
+    struct change *start = out;
+    uint32_t differs = 0;
     do {
-        struct change *start = out;
-        uint32_t differs = 0;
-        do {
-            *out = (struct change){word->variable, read_word(word, row)};
-            differs |= out++->value ^ read_word(word, before);
-        } while (!word++->is_last && word->variable == start->variable);
-        out = differs ? out : start;
-    } while (!word[-1].is_last);
+        uint32_t value = read_word(word, row);
+        *out++ = (struct change){word->variable, value};
+        differs |= value ^ word->last;
+        word->last = value;
+        if (word->ends_variable) {
+            out = start += (out - start) & -(ptrdiff_t)(differs != 0);
+            differs = 0;
+        }
+    } while (!word++->ends_run);
     return out;
 }
 
-/* Returns the number of entries. `before` is the row before the first. */
-size_t find_changes(const struct group *groups, const struct word *words, const uint8_t *before,
-                    const uint8_t *row, uint64_t count, uint64_t row_size, struct change *start)
+/* In the first row of all, everything has changed. */
+static void begin(struct finder *finder, const uint8_t *row)
 {
-    struct change *out = start;
-    for (; count--; before = row, row += row_size) {
-        const struct word *last_wide = 0;
-        *out++ = (struct change){CLOCK, 0};
-        for (size_t block = 0; block < row_size; block += 64) {
-            const uint8_t *a = row + block, *b = before + block;
-            uint64_t changed = 0;
-            if (block + 64 <= row_size)
-                changed = ~(same_bytes(a, b) | same_bytes(a + 16, b + 16) << 16
-                            | same_bytes(a + 32, b + 32) << 32 | same_bytes(a + 48, b + 48) << 48);
-            else
-                for (size_t at = 0; block + at < row_size; at += 16)
-                    changed |= (same_bytes(a + at, b + at) ^ 0xFFFF) << at;
-            while (changed) {
-                const struct group *group = groups + block + __builtin_ctzll(changed);
-                const struct word *word = words + group->first_word;
-                changed &= group->others;
-                if (__builtin_expect(group->kind == ONE_WORD, 1)) {
-                    *out++ = (struct change){word->variable, read_word(word, row)};
-                } else if (group->kind == FIELDS) {
-                    do {
-                        *out = (struct change){word->variable, read_word(word, row)};
-                        out += out->value != read_word(word, before);
-                    } while (!word++->is_last);
-                } else if (word != last_wide) {  /* which may span blocks */
-                    out = add_wide(out, last_wide = word, row, before);
-                }
-            }
+    for (struct word *word = finder->words; word < finder->words_end; word++)
+        word->last = ~read_word(word, row);
+    for (struct block *block = finder->blocks; block < finder->blocks_end; block++)
+        for (int at = 0; at < 64; at++)
+            block->before[at] = ~*row++;
+    finder->has_begun = 1;
+}
+
+/* Takes the row of the next clock. */
+void find_changes(struct finder *finder, const uint8_t *row)
+{
+    if (__builtin_expect(!finder->has_begun, 0))
+        begin(finder, row);
+    struct change *out = finder->entries + finder->count;
+    struct block *block = finder->blocks, *const end = finder->blocks_end;
+    uint64_t pending = 0;
+    for (const uint8_t *now = row; block < end; block++, now += 64) {
+        uint8_t *was = block->before;
+        uint64_t changed = ~(update(was, now) | update(was + 16, now + 16) << 16
+                             | update(was + 32, now + 32) << 32 | update(was + 48, now + 48) << 48);
+        pending |= block->pending = changed & block->in_runs;
+        changed |= (changed & block->odds) >> 1;
+        changed |= (changed & block->thirds) >> 2;
+        for (changed &= block->firsts; changed; changed &= changed - 1) {
+            size_t at = (unsigned)__builtin_ctzll(changed);
+            uint32_t value;
+            __builtin_memcpy(&value, now + at, 4);
+            *out++ = (struct change){block->plains[at].variable, value & block->plains[at].mask};
         }
     }
-    return out - start;
+    for (block = finder->blocks; pending && block < end; block++)
+        for (uint64_t changed = block->pending; changed;) {
+            const struct run *run = block->runs + __builtin_ctzll(changed);
+            out = add_run(out, finder->words + run->first_word, row);
+            changed &= run->others;
+        }
+    *out++ = (struct change){END_OF_CLOCK, 0};
+
+    uint8_t *head = finder->heads + finder->clocks * finder->head_size;
+    for (size_t at = 0, size = finder->head_size; at < size; at += 32)
+        __builtin_memcpy(head + at, row + at, 32);
+    finder->ends[finder->clocks++] = finder->count = out - finder->entries;
+}
+
+void find_in_rows(struct finder *finder, const uint8_t *row, size_t count, size_t stride)
+{
+    for (; count--; row += stride)
+        find_changes(finder, row);
 }

@@ -6,26 +6,48 @@
 /* A variable of over 32 bits has an entry for each word, the highest first. */
 struct change { uint32_t variable, value; };
 
-/* In place of a variable, this begins each clock. */
-#define CLOCK 0xFFFFFFFF
+/* In place of a variable, this ends each clock. */
+#define END_OF_CLOCK 0xFFFFFFFF
 
-/* A text from the host: `size` bytes from `start` in the words. `clock` counts from the first. */
-struct note { uint32_t clock, variable, start, size; };
+/* A note from the host. `clock` counts from the first of a stretch. */
+struct note { uint32_t clock; int32_t number; };
+
+/* `size` bytes from `start` in the words. */
+struct text { uint32_t start, size; };
 
 /* The values that have names, in order, and those names in the words. */
-struct state { uint32_t value, start, size; };
+struct state { uint32_t value; struct text name; };
 
 struct variable { uint32_t width, first_state, state_count; };
 
-/* How far a writer has got. It moves all but `end` on, by whole clocks. */
+/* How far a writer has got. It moves `change`, `note`, `clock` and `time` on, by whole clocks. */
 struct cursor {
     const struct change *change, *end;
-    const struct note *note;
+    const struct note *note, *notes_end;
     uint64_t clock, time, period;
     const struct variable *variables;
     const struct state *states;
     const char *words;
+    uint64_t first_name, names; /* The variables of notes. */
+    const struct text *texts;   /* For each of those, by a note's number plus 1. */
+    uint32_t *shown;            /* The start of the text that each has. */
 };
+
+/* The texts of this clock's next note, or nothing. */
+static inline const struct text *next_note(struct cursor *at)
+{
+    if (at->note == at->notes_end || at->note->clock != at->clock)
+        return 0;
+    return at->texts + (at->note++->number + 1) * at->names;
+}
+
+/* Gives a note's variable a text, and says whether that changes it. */
+static inline int show(const struct cursor *at, size_t name, const struct text *text)
+{
+    int is_new = at->shown[name] != text->start;
+    at->shown[name] = text->start;
+    return is_new;
+}
 
 /* Nothing, if the value has no name. */
 static inline const struct state *state_of(const struct cursor *at, const struct variable *v,
@@ -38,7 +60,7 @@ static inline const struct state *state_of(const struct cursor *at, const struct
     return state->value == value ? state : 0;
 }
 
-/* These two may write up to 20 bytes past their text. */
+/* These two may write up to 32 bytes past their text. */
 
 static inline char *put_decimal(char *text, uint64_t value)
 {
@@ -50,14 +72,20 @@ static inline char *put_decimal(char *text, uint64_t value)
     return text + (digits + 20 - first);
 }
 
-/* The low `count` bits, eight at a time: the product moves each bit into a byte of its own. */
+/* The digits of each byte: the product moves each bit into a byte of its own. */
+#define BYTE(n) ((n) * 0x8040201008040201 >> 7 & 0x0101010101010101 | 0x3030303030303030)
+#define BYTES4(n) BYTE(n), BYTE(n + 1), BYTE(n + 2), BYTE(n + 3)
+#define BYTES16(n) BYTES4(n), BYTES4(n + 4), BYTES4(n + 8), BYTES4(n + 12)
+#define BYTES64(n) BYTES16(n), BYTES16(n + 16), BYTES16(n + 32), BYTES16(n + 48)
+static const uint64_t byte_digits[256] = {BYTES64(0), BYTES64(64), BYTES64(128), BYTES64(192)};
+
+/* The low `count` bits. A loop over just those would cost more, in branches. */
 static inline char *put_binary(char *text, uint32_t value, int count)
 {
     value <<= 32 - count;
-    for (int done = 0; done < count; done += 8, value <<= 8) {
-        uint64_t eight = (value >> 24) * 0x8040201008040201 >> 7 & 0x0101010101010101;
-        eight |= 0x3030303030303030;
-        __builtin_memcpy(text + done, &eight, 8);
-    }
+    __builtin_memcpy(text, byte_digits + (value >> 24), 8);
+    __builtin_memcpy(text + 8, byte_digits + (value >> 16 & 255), 8);
+    __builtin_memcpy(text + 16, byte_digits + (value >> 8 & 255), 8);
+    __builtin_memcpy(text + 24, byte_digits + (value & 255), 8);
     return text + count;
 }

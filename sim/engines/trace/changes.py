@@ -1,12 +1,13 @@
 """The changes of a trace's variables, as a list that does not depend on the file's format.
 
-An entry is a variable's number and its new value, or `CLOCK`, which begins each clock.
-`changes.h` has the same for C.
+An entry is a variable's number and its new value, or `END_OF_CLOCK`. `changes.h` has the same
+for C.
 """
 
 import ctypes
 import functools
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,15 +15,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..compiler import load_library
-from ..view import View
+from ..view import BLOCK, View
 
-CLOCK = 0xFFFFFFFF
+END_OF_CLOCK = 0xFFFFFFFF
 
 Entries = NDArray[np.uint32]
 
-_ONE_WORD, _FIELDS, _WIDE = range(3)
-_WORD = np.dtype("u2,u2,u4,u4,u4")
-_GROUP = np.dtype("u8,u4,u4")
+_WORD = np.dtype("u1,u1,u1,u4,u4,u4,u4", align=True)
+_BLOCK = np.dtype(
+    [
+        ("before", "u1", BLOCK),
+        *((mask, "u8") for mask in ("firsts", "odds", "thirds", "in_runs", "pending")),
+        ("plains", "u4", (BLOCK, 2)),
+        ("runs", "u8", (BLOCK, 2)),
+    ]
+)
+_CLOCKS, _COUNT = range(2)  # in a `struct finder`
 
 
 class Variable(NamedTuple):
@@ -39,89 +47,147 @@ class Variable(NamedTuple):
 
 
 @functools.cache
-def c_function(file: str, function: str, arguments: int) -> Callable[..., int]:
-    """A function from a C file of this package, whose arguments are addresses and counts."""
-    texts = (Path(__file__).with_name(name).read_text("utf-8") for name in ("changes.h", file))
-    found = getattr(load_library("".join(texts), ["-O2"]), function)
-    found.restype, found.argtypes = ctypes.c_size_t, [ctypes.c_uint64] * arguments
-    return lambda *values: int(found(*values))
+def c_library() -> ctypes.CDLL:
+    """The C files of this package. Each function takes addresses and counts."""
+    files = "changes.h", "changes.c", "vcd.c", "fst.c"
+    source = "".join(Path(__file__).with_name(name).read_text("utf-8") for name in files)
+    library = load_library(source, ["-O2"])
+    for name, arguments in ("find_in_rows", 4), ("format_changes", 5), ("emit_changes", 4):
+        function = getattr(library, name)
+        function.restype, function.argtypes = ctypes.c_size_t, [ctypes.c_size_t] * arguments
+    return library
 
 
 class Finder:
-    """Compares each row with the one before. `variables` are in the order of their bits."""
+    """Compares each row with the one before, and holds the changes of up to `most` clocks.
 
-    def __init__(self, variables: Sequence[Variable]) -> None:
-        self.most_per_clock = 1 + sum(len(variable.words) for variable in variables)
-        self._variables = variables
-        self._before: NDArray[np.uint8] | None = None
+    Attributes:
+        variables: In the order of their numbers, which is also that of their entries in a clock.
+            The *plain* ones come first: those of up to 32 bits with their bytes to themselves.
+        heads: The first `head_size` bytes of each of those clocks' rows.
+    """
 
-    def find(self, rows: NDArray[np.uint8], out: Entries) -> int:
-        """Returns the number of entries. In the first row of all, everything has changed."""
-        count = self._compare(~rows[0] if self._before is None else self._before, rows, out)
-        self._before = rows[-1].copy()
-        return count
+    def __init__(
+        self, view: View, variables: Iterable[Variable], most: int, head_size: int
+    ) -> None:
+        ordered = sorted(set(variables))
+        sharers = Counter(view.source_at(each.bit) for each in ordered)
+        self._plain = {
+            each
+            for each in ordered
+            if 0 < each.width <= 32 and view.is_whole(each.bit, each.width)
+            if sharers[view.source_at(each.bit)] == 1
+        }
+        self.variables = sorted(ordered, key=lambda each: each not in self._plain)
+        most_per_clock = 1 + sum(len(variable.words) for variable in ordered)
+        self._entries = np.empty((most * most_per_clock, 2), np.uint32)
+        self._ends = np.zeros(most, np.uint32)
+        self.heads = np.zeros((most, -(-head_size // 32) * 32), np.uint8)
+        self._state = np.zeros(2, np.uint64)
+        self._before: int | None = None
 
-    def _compare(self, previous: NDArray[np.uint8], rows: NDArray[np.uint8], out: Entries) -> int:
-        entries, before = [], int.from_bytes(previous.tobytes(), "little")
+    @property
+    def clocks(self) -> int:
+        return int(self._state[_CLOCKS])
+
+    @property
+    def room(self) -> int:
+        return len(self._ends) - self.clocks
+
+    def entries(self, clocks: int) -> Entries:
+        """Those of the first so many clocks."""
+        return self._entries[: self._ends[clocks - 1]]
+
+    def drop(self, clocks: int) -> None:
+        """Forget the first so many clocks."""
+        held, count, cut = self.clocks, self._state[_COUNT], self._ends[clocks - 1]
+        self._entries[: count - cut] = self._entries[cut:count]
+        self._ends[: held - clocks] = self._ends[clocks:held] - cut
+        self.heads[: held - clocks] = self.heads[clocks:held]
+        self._state[:2] = held - clocks, count - cut
+
+    def add(self, rows: NDArray[np.uint8]) -> None:
+        """In the first row of all, everything has changed."""
         for row in rows:
             now = int.from_bytes(row.tobytes(), "little")
-            changed, before = now ^ before, now
-            entries.append((CLOCK, 0))
-            for number, variable in enumerate(self._variables):
+            changed, self._before = -1 if self._before is None else now ^ self._before, now
+            entries = []
+            for number, variable in enumerate(self.variables):
                 mask = (1 << variable.width) - 1
                 if changed >> variable.bit & mask:
                     value = now >> variable.bit & mask
                     entries += [(number, value >> low & 0xFFFFFFFF) for low in variable.words]
-        out[: len(entries)] = entries
-        return len(entries)
+            entries.append((END_OF_CLOCK, 0))
+            clock, count = self._state.tolist()
+            self._entries[count : count + len(entries)] = entries
+            self._ends[clock], self.heads[clock] = count + len(entries), row[: self.heads.shape[1]]
+            self._state[:] = clock + 1, count + len(entries)
 
 
 class CompiledFinder(Finder):
-    """The same in C, whose time goes by the bytes that change rather than by the variables."""
+    """The same in C, whose time goes by the bytes that change rather than by the variables.
 
-    def __init__(self, view: View, variables: Sequence[Variable]) -> None:
-        super().__init__(variables)
-        # Word 0 has no bits, for the bytes that no variable has.
-        words: list[tuple[int, ...]] = [(0, True, 0, 0, 0)]
-        groups = [(_without(range(at, at + 1), at), 0, _FIELDS) for at in range(view.row_size)]
-        for span, numbers in _neighbours(variables):
-            first = len(words)
+    Attributes:
+        callback: The addresses of a C function that takes the next row, and of its first argument.
+    """
+
+    def __init__(
+        self, view: View, variables: Iterable[Variable], most: int, head_size: int
+    ) -> None:
+        super().__init__(view, variables, most, head_size)
+        self._blocks = blocks = np.zeros(view.row_size // BLOCK, _BLOCK)
+        plains, runs = np.zeros((2, view.row_size, 2), np.uint64)
+        masks = dict.fromkeys(("firsts", "odds", "thirds", "in_runs"), 0)
+        for number, (bit, width, _) in enumerate(self.variables[: len(self._plain)]):
+            plains[bit // 8] = number, (1 << width) - 1
+            its_bytes = (1 << (width + 7) // 8) - 1
+            for mask, pattern in ("firsts", 0b0001), ("odds", 0b1010), ("thirds", 0b0100):
+                masks[mask] |= (pattern & its_bytes) << bit // 8
+
+        words: list[tuple[int, ...]] = []
+        for span, numbers in self._runs():
+            its_bytes = (1 << len(span)) - 1 << span.start
+            masks["in_runs"] |= its_bytes
+            for at in span:
+                runs[at] = ~its_bytes >> at // BLOCK * BLOCK & (1 << BLOCK) - 1, len(words)
             for number in numbers:
-                bit, width, _ = variable = variables[number]
+                bit, width, _ = variable = self.variables[number]
                 for low in variable.words:
                     offset, shift = divmod(bit + low, 8)
-                    words.append((shift, False, offset, (1 << min(width - low, 32)) - 1, number))
-            words[-1] = (words[-1][0], True, *words[-1][2:])
-            if len(words) - first > len(numbers) or span[0] // 64 != span[-1] // 64:
-                kind = _WIDE
-            else:
-                kind = _ONE_WORD if len(numbers) == 1 and view.is_whole(bit, width) else _FIELDS
-            for at in span:
-                groups[at] = _without(span, at), first, kind
-        self._tables = np.array(groups, _GROUP), np.array(words, _WORD)
-        self._addresses = [table.ctypes.data for table in self._tables]
-        self._find = c_function("changes.c", "find_changes", 7)
+                    ends = not low, not low and number == numbers[-1]
+                    words.append((shift, *ends, offset, (1 << min(width - low, 32)) - 1, number, 0))
+        self._words = np.array(words, _WORD)
 
-    def _compare(self, previous: NDArray[np.uint8], rows: NDArray[np.uint8], out: Entries) -> int:
-        data = previous.ctypes.data, rows.ctypes.data, *rows.shape, out.ctypes.data
-        return self._find(*self._addresses, *data)
+        blocks["plains"], blocks["runs"] = plains.reshape(-1, BLOCK, 2), runs.reshape(-1, BLOCK, 2)
+        for mask, bits in masks.items():
+            blocks[mask] = np.frombuffer(bits.to_bytes(view.row_size // 8, "little"), np.uint64)
+        fields = [0, 0, 0, *(each.ctypes.data for each in (self._entries, self._ends, self.heads))]
+        fields += [self.heads.shape[1], *bounds(blocks), *bounds(self._words)]
+        self._state = np.array(fields, np.uint64)
+        function = ctypes.cast(c_library().find_changes, ctypes.c_void_p).value
+        self.callback = function, self._state.ctypes.data
 
+    def add(self, rows: NDArray[np.uint8]) -> None:
+        c_library().find_in_rows(self.callback[1], rows.ctypes.data, len(rows), rows.strides[0])
 
-def _neighbours(variables: Sequence[Variable]) -> Iterator[tuple[range, list[int]]]:
-    """The runs of variables that share bytes, and those bytes."""
-    span, numbers = range(0), list[int]()
-    for number, (bit, width, _) in enumerate(variables):
-        if not width:
-            continue
-        if numbers and bit // 8 >= span.stop:
+    def _runs(self) -> Iterator[tuple[range, list[int]]]:
+        """The other variables, in runs that share bytes; and those bytes."""
+        span, numbers = range(0), list[int]()
+        for number in range(len(self._plain), len(self.variables)):
+            bit, width, _ = self.variables[number]
+            if not width:
+                continue
+            if numbers and bit // 8 >= span.stop:
+                yield span, numbers
+                numbers = []
+            stop = max(span.stop, (bit + width + 7) // 8)
+            span = range(span.start if numbers else bit // 8, stop)
+            numbers.append(number)
+        if numbers:
             yield span, numbers
-            numbers = []
-        span = range(span.start if numbers else bit // 8, max(span.stop, (bit + width + 7) // 8))
-        numbers.append(number)
-    if numbers:
-        yield span, numbers
 
 
-def _without(span: range, at: int) -> int:
-    """A mask for the block of 64 bytes that has byte `at`, without those of the span."""
-    return ~((1 << len(span)) - 1 << span.start >> at // 64 * 64) & (1 << 64) - 1
+def bounds(table: NDArray) -> tuple[int, int]:
+    """The addresses of its start and its end."""
+    start = table.ctypes.data
+    return start, start + table.nbytes

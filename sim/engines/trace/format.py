@@ -3,23 +3,30 @@
 import functools
 import re
 from abc import ABC, abstractmethod
+from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .changes import CLOCK, Entries, Variable
+from ..compiler import address_of
+from .changes import END_OF_CLOCK, Entries, Variable, bounds
+from .notes import Found
 
 CLOCK_NAME = "clk"
 
+_NO_TEXT = 0xFFFFFFFF
+_OVERRUN = bytes(16)  # C copies words 16 bytes at a time.
+
 
 class Stretch(NamedTuple):
-    """Whole clocks, from the one numbered `first`, and the rows that `NoteTable` made for them."""
+    """Whole clocks, from the one numbered `first`, and what a `NoteTable` has for them."""
 
     first: int
     entries: Entries
-    notes: NDArray[np.uint32]
+    notes: Found = np.empty((0, 2), np.int32)
+    texts: array = array("I")
 
 
 class Format(ABC):
@@ -35,21 +42,24 @@ class Format(ABC):
     ) -> None:
         self._variables, self._names = variables, names
         self._period = period
-        self._words, self._longest = bytearray(), 0
+        self._words, self._longest = bytearray(_OVERRUN), 0
+        note_names = sum(number >= len(variables) for number in names.values())
+        self._shown = np.full(note_names, _NO_TEXT, np.uint32)
         self._stored: dict[str, tuple[int, int]] = {}
         states: list[tuple[int, int, int]] = []
         rows = []
         for variable in variables:
             rows.append((variable.width, len(states), len(variable.states)))
             states += [(value, *self.store(state)) for value, state in variable.states]
-        self._tables = np.array(rows, np.uint32), np.array(states, np.uint32)
+        self._tables = np.array(rows, np.uint32), np.array(states, np.uint32), self._shown
+        self._addresses = [table.ctypes.data for table in self._tables]
 
     def store(self, text: str) -> tuple[int, int]:
         """Keep a text among the words, once, and give its start and size."""
         if text not in self._stored:
             spelt = self._spell(text or "-")
-            self._stored[text] = len(self._words), len(spelt)
-            self._words += spelt
+            self._stored[text] = len(self._words) - len(_OVERRUN), len(spelt)
+            self._words[-len(_OVERRUN) :] = spelt + _OVERRUN
             self._longest = max(self._longest, len(spelt))
         return self._stored[text]
 
@@ -79,30 +89,36 @@ class Format(ABC):
             current = scope
         yield len(current), [], "", -1
 
-    def _cursor(self, stretch: Stretch) -> tuple[NDArray[np.uint64], object]:
-        """A `struct cursor`, and what must live as long as it is used."""
-        notes = np.concatenate([stretch.notes, np.full((1, 4), CLOCK, np.uint32)])
-        words = np.frombuffer(self._words + bytes(32), np.uint8)
-        start = stretch.entries.ctypes.data
-        fields = [start, start + stretch.entries.nbytes, notes.ctypes.data]
-        fields += [0, stretch.first * self._period, self._period]
-        fields += [table.ctypes.data for table in (*self._tables, words)]
-        return np.array(fields, np.uint64), (notes, words)
+    def _cursor(self, stretch: Stretch) -> NDArray[np.uint64]:
+        """A `struct cursor`, which holds until a text is stored."""
+        variables, states, shown = self._addresses
+        fields = [*bounds(stretch.entries), *bounds(stretch.notes)]
+        fields += [0, stretch.first * self._period, self._period, variables, states]
+        fields += [address_of(memoryview(self._words)) or 0, len(self._variables), len(self._shown)]
+        return np.array([*fields, stretch.texts.buffer_info()[0], shown], np.uint64)
 
     def _clocks(self, stretch: Stretch) -> Iterator[tuple[int, list[tuple[int, int | bytes]]]]:
         """Without C: the time of each clock, and its variables with their values or texts."""
-        starts = np.flatnonzero(stretch.entries[:, 0] == CLOCK)
-        notes: dict[int, list[tuple[int, int | bytes]]] = {}
-        for clock, number, start, size in stretch.notes.tolist():
-            notes.setdefault(clock, []).append((number, bytes(self._words[start : start + size])))
-        for clock, entries in enumerate(np.split(stretch.entries, starts[1:])):
+        ends = np.flatnonzero(stretch.entries[:, 0] == END_OF_CLOCK) + 1
+        notes = dict(stretch.notes.tolist())
+        for clock, entries in enumerate(np.split(stretch.entries, ends[:-1])):
             values: dict[int, int] = {}
-            for number, value in entries[1:].tolist():
+            for number, value in entries[:-1].tolist():
                 values[number] = values.get(number, 0) << 32 | value
-            changes = [(number, self._shown(number, value)) for number, value in values.items()]
-            yield (stretch.first + clock) * self._period, notes.get(clock, []) + changes
+            changes = list(self._show(stretch.texts, notes[clock])) if clock in notes else []
+            changes += [(number, self._named(number, value)) for number, value in values.items()]
+            yield (stretch.first + clock) * self._period, changes
 
-    def _shown(self, number: int, value: int) -> int | bytes:
+    def _show(self, texts: array, note: int) -> Iterator[tuple[int, int | bytes]]:
+        """The variables that a note changes, and their texts."""
+        for name in range(len(self._shown)):
+            at = 2 * ((note + 1) * len(self._shown) + name)
+            start, size = texts[at : at + 2]
+            if self._shown[name] != start:
+                self._shown[name] = start
+                yield len(self._variables) + name, bytes(self._words[start : start + size])
+
+    def _named(self, number: int, value: int) -> int | bytes:
         states = self._variables[number].states
         return self._spell(dict(states).get(value, str(value))) if states else value
 

@@ -8,23 +8,24 @@ struct library {
 };
 
 /* The clock has handle 1. `digits` has room for the widest. */
-size_t emit_changes(const struct cursor *at, const struct library *fst, const uint32_t *handles,
+size_t emit_changes(struct cursor *at, const struct library *fst, const uint32_t *handles,
                     char *digits)
 {
     const struct change *change = at->change;
-    const struct note *note = at->note;
-    uint64_t clock = 0, time = at->time;
-    for (; change < at->end; clock++, time += at->period) {
+    for (uint64_t time = at->time; change < at->end; change++, at->clock++, time += at->period) {
         fst->time(fst->file, time);
         fst->bits(fst->file, 1, "1");
-        for (; note->clock == clock; note++)
-            fst->text(fst->file, handles[note->variable], at->words + note->start, note->size);
-        for (change++; change < at->end && change->variable != CLOCK; change++) {
+        for (const struct text *text; (text = next_note(at));)
+            for (size_t name = 0; name < at->names; name++, text++)
+                if (show(at, name, text))
+                    fst->text(fst->file, handles[at->first_name + name], at->words + text->start,
+                              text->size);
+        for (; change->variable != END_OF_CLOCK; change++) {
             const struct variable *v = at->variables + change->variable;
             uint32_t handle = handles[change->variable];
             const struct state *state = v->state_count ? state_of(at, v, change->value) : 0;
             if (state) {
-                fst->text(fst->file, handle, at->words + state->start, state->size);
+                fst->text(fst->file, handle, at->words + state->name.start, state->name.size);
             } else if (v->state_count) {
                 fst->text(fst->file, handle, digits, put_decimal(digits, change->value) - digits);
             } else {
@@ -37,5 +38,5 @@ size_t emit_changes(const struct cursor *at, const struct library *fst, const ui
         fst->time(fst->file, time + at->period / 2);
         fst->bits(fst->file, 1, "0");
     }
-    return clock;
+    return at->clock;
 }

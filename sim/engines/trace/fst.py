@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...errors import InputError
-from .changes import Variable, c_function
+from .changes import Variable, c_library
 from .format import CLOCK_NAME, Format, Stretch, word
 
 _PICOSECONDS = -12
@@ -47,14 +47,14 @@ class Fst(Format):
         self._handles = self._declare(top)
         pointers = file, *(ffi.addressof(self._lib, f"fstWriterEmit{name}") for name in _EMITTERS)
         self._library = np.array([int(ffi.cast("uintptr_t", each)) for each in pointers], np.uint64)
-        self._digits = np.empty(max((each.width for each in variables), default=0) + 32, np.uint8)
-        self._emit = c_function("fst.c", "emit_changes", 4) if compiled else None
+        self._digits = np.empty(max((each.width for each in variables), default=0) + 64, np.uint8)
+        self._emit = c_library().emit_changes if compiled else None
 
     def write(self, stretch: Stretch) -> None:
         if self._emit is None:
             self._emit_slowly(stretch)
         else:
-            cursor, _alive = self._cursor(stretch)
+            cursor = self._cursor(stretch)
             tables = self._library, self._handles, self._digits
             self._emit(cursor.ctypes.data, *(table.ctypes.data for table in tables))
 

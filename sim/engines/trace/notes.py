@@ -1,5 +1,6 @@
 """Text in a trace that the host works out from the signals, such as a disassembly."""
 
+from array import array
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -7,6 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 Columns = Mapping[str, NDArray[np.unsignedinteger]]
+
+Found = NDArray[np.int32]
+"""For each note, in order: its row, and a number for it. The numbers count up from 0."""
 
 UNKNOWN = "?"
 
@@ -17,52 +21,50 @@ class Notes:
 
     Attributes:
         names: Theirs, dotted like those of signals.
-        reads: The signals that they are made from.
+        reads: The signals that they are made from. None may be a field of a struct.
         lookahead: How many later clocks it may take to know a note.
-        find: Given those signals during some clocks, gives the row of each note in order, and a
-            number for it. It is called for overlapping stretches.
-        texts: Given such a number, gives a text for each name. The numbers count up from 0.
+        finder: Given the columns that will hold those signals, and whether it may compile C,
+            gives a function that finds the notes in their first so many rows. That is called for
+            overlapping stretches.
+        texts: Given a note's number, gives a text for each name.
     """
 
     names: tuple[str, ...]
     reads: tuple[str, ...]
     lookahead: int
-    find: Callable[[Columns], tuple[NDArray[np.intp], NDArray[np.intp]]]
+    finder: Callable[[Columns, bool], Callable[[int], Found]]
     texts: Callable[[int], Sequence[str]]
 
 
 class NoteTable:
-    """Turns notes into rows for a writer: a clock, a variable, and a text's start and size.
+    """Finds notes, and has the texts of each stored when it is first seen.
 
     Args:
-        first_variable: The number of the first name's variable.
         store: Keeps a text for the writer, and gives its start and size.
+
+    Attributes:
+        texts: Those starts and sizes, by a note's number and a name. They begin at number -1,
+            which stands in a trace's first clock if no other note does.
     """
 
     def __init__(
-        self, notes: Notes, first_variable: int, store: Callable[[str], tuple[int, int]]
+        self,
+        notes: Notes,
+        columns: Columns,
+        compiled: bool,
+        store: Callable[[str], tuple[int, int]],
     ) -> None:
-        self._notes, self._first_variable, self._store = notes, first_variable, store
-        # By a note's number and a name. Every variable needs a value in a trace's first clock, and
-        # gets the one in row 0 if it has no other.
-        self._texts = np.array([[store(UNKNOWN)] * len(notes.names)], np.uint32)
-        self._shown: NDArray[np.uint32] | None = None
+        self._notes, self._find, self._store = notes, notes.finder(columns, compiled), store
+        self.texts = array("I", store(UNKNOWN) * len(notes.names))
+        self._known = 0
+        self._has_begun = False
 
-    def changes(self, columns: Columns, clocks: int) -> NDArray[np.uint32]:
-        """Those of the first so many clocks that change a variable."""
-        rows, numbers = self._notes.find(columns)
-        rows, numbers = rows[rows < clocks], numbers[rows < clocks] + 1
-        if new := range(len(self._texts) - 1, int(numbers.max(initial=0))):
-            texts = [list(map(self._store, self._notes.texts(number))) for number in new]
-            self._texts = np.concatenate([self._texts, np.array(texts, np.uint32)])
-        if self._shown is None:
-            self._shown = np.full((1, len(self._notes.names)), -1).astype(np.uint32)
-            if 0 not in rows[:1]:
-                rows, numbers = np.insert(rows, 0, 0), np.insert(numbers, 0, 0)
-
-        texts_now = self._texts[numbers]
-        starts = np.concatenate([self._shown, texts_now[..., 0]])
-        self._shown = starts[-1:]
-        note, name = np.nonzero(starts[1:] != starts[:-1])
-        table = np.column_stack([rows[note], name + self._first_variable, texts_now[note, name]])
-        return table.astype(np.uint32)
+    def find(self, rows: int) -> Found:
+        found = self._find(rows)
+        for number in range(self._known, int(found[:, 1].max(initial=-1)) + 1):
+            self.texts.extend([n for text in self._notes.texts(number) for n in self._store(text)])
+            self._known += 1
+        if not self._has_begun and 0 not in found[:1, 0]:
+            found = np.insert(found, 0, (0, -1), axis=0)
+        self._has_begun = True
+        return found

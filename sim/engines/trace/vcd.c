@@ -1,10 +1,10 @@
 /* Turns changes into the text of a VCD file. vcd.py makes the tables. */
 
-/* What follows a value: the variable's code, and a newline. */
-struct ending { uint64_t text, size; };
+/* A value as it is written. Each kind of narrow variable has a table of all of its own. */
+struct value { char text[15]; uint8_t size; };
 
-/* The line for one of a variable's first 256 values, kept from when it was first needed. */
-struct line { char text[15]; uint8_t size; };
+/* How a variable's line is made: its table, if it has one, and then its code and a newline. */
+struct line { const struct value *values; char ending[7]; uint8_t size; };
 
 /* The digits of a time above its last eight, which seldom change. */
 struct stamp { uint64_t high, size; char text[24]; };
@@ -36,18 +36,19 @@ static inline char *put_edge(char *text, struct stamp *stamp, uint64_t time, cha
     return text + 4;
 }
 
-static inline char *put_text(char *text, const char *words, uint32_t size)
+static inline char *put_text(char *text, const struct cursor *at, const struct text *words)
 {
     *text++ = 's';
-    for (uint32_t done = 0; done < size; done += 16)
-        __builtin_memcpy(text + done, words + done, 16);
-    return text + size;
+    for (uint32_t done = 0; done < words->size; done += 16)
+        __builtin_memcpy(text + done, at->words + words->start + done, 16);
+    return text + words->size;
 }
 
-static inline char *put_ending(char *text, const struct ending *ending)
+static inline char *put_ending(char *text, const struct line *line)
 {
-    __builtin_memcpy(text, &ending->text, 8);
-    return text + ending->size;
+    size_t size = line->size;
+    __builtin_memcpy(text, line->ending, 8);
+    return text + size;
 }
 
 /* Takes as many entries as the variable has words. */
@@ -60,12 +61,11 @@ static inline char *put_value(char *text, const struct cursor *at, const struct 
     if (v->state_count) {
         const struct state *state = state_of(at, v, change->value);
         if (state)
-            return put_text(text, at->words + state->start, state->size);
+            return put_text(text, at, &state->name);
         *text++ = 's';
         return put_decimal(text, change->value);
     }
-    if (v->width > 1)
-        *text++ = 'b';
+    *text++ = 'b';
     while (change < last && !change->value)
         change++;
     text = put_binary(text, change->value, 32 - __builtin_clz(change->value | 1));
@@ -74,39 +74,35 @@ static inline char *put_value(char *text, const struct cursor *at, const struct 
     return text;
 }
 
-/* Stops after the clock that takes the text past `enough` bytes, and returns their number. */
-size_t format_changes(struct cursor *cursor, const struct ending *endings,
-                      struct line (*lines)[256], char *start, size_t enough)
+/* Adds to the `used` bytes of a buffer, up to the end of the clock that takes them to `enough`, and
+   returns their number. Before `lines` is one with no table, for END_OF_CLOCK. */
+size_t format_changes(struct cursor *at, const struct line *lines, char *buffer, size_t used,
+                      size_t enough)
 {
-    struct cursor at = *cursor;
     struct stamp stamp = {0};
-    char *text = start;
-    const struct change *change = at.change;
-    for (; change < at.end && text < start + enough; at.clock++, at.time += at.period) {
-        text = put_edge(text, &stamp, at.time, '1');
-        for (; at.note->clock == at.clock; at.note++) {
-            text = put_text(text, at.words + at.note->start, at.note->size);
-            text = put_ending(text, endings + at.note->variable);
-        }
-        for (change++; change < at.end && change->variable != CLOCK;) {
-            uint32_t variable = change->variable, value = change->value;
-            struct line *line = lines[variable] + (value & 255);
-            if (value < 256 && line->size) {
-                __builtin_memcpy(text, line, sizeof *line);
-                text += line->size;
-                change++;
-                continue;
+    char *text = buffer + used;
+    const struct change *change = at->change;
+    for (; change < at->end && text < buffer + enough; change++) {
+        text = put_edge(text, &stamp, at->time, '1');
+        for (const struct text *words; (words = next_note(at));)
+            for (size_t name = 0; name < at->names; name++, words++)
+                if (show(at, name, words))
+                    text = put_ending(put_text(text, at, words), lines + at->first_name + name);
+        for (;;) {
+            const struct line *line;
+            for (; (line = lines + (int32_t)change->variable)->values; change++) {
+                const struct value *value = line->values + change->value;
+                size_t size = value->size;
+                __builtin_memcpy(text, value, sizeof *value);
+                text = put_ending(text + size, line);
             }
-            char *first = text;
-            text = put_ending(put_value(text, &at, &change), endings + variable);
-            if (value < 256 && at.variables[variable].width <= 32 && text - first < sizeof *line) {
-                __builtin_memcpy(line, first, sizeof line->text);
-                line->size = text - first;
-            }
+            if (change->variable == END_OF_CLOCK)
+                break;
+            text = put_ending(put_value(text, at, &change), line);
         }
-        text = put_edge(text, &stamp, at.time + at.period / 2, '0');
+        text = put_edge(text, &stamp, at->time + at->period / 2, '0');
+        at->clock++, at->time += at->period;
     }
-    at.change = change;
-    *cursor = at;
-    return text - start;
+    at->change = change;
+    return text - buffer;
 }
