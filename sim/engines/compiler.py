@@ -51,6 +51,13 @@ def split_command(text: str) -> list[str]:
         return [text]
 
 
+def vector_flags() -> list[str]:
+    """For the newer instructions of an x86, if it has them. As flags, they name the cache entry."""
+    simd = np.show_config(mode="dicts")["SIMD Extensions"]
+    has_avx2 = {"AVX2", "X86_V3"} & {*simd.get("baseline", ()), *simd.get("found", ())}
+    return ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt"] if has_avx2 else []
+
+
 def load_library(source: str, flags: Sequence[str]) -> ctypes.CDLL:
     """Compile `source`, unless that has been done, and load it."""
     compiler = find_compiler()

@@ -1,7 +1,6 @@
 """A *view*: the part of a row that a trace or a recording wants, with any rows of memories."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -23,10 +22,11 @@ class MemoryRow(NamedTuple):
 
 
 class Field(NamedTuple):
-    """Where a signal lies in a view's row."""
+    """Where a signal lies in a view's row. `source` is the first bit of its slot."""
 
     bit: int
     info: SignalInfo
+    source: int
 
 
 class _Part(NamedTuple):
@@ -52,7 +52,6 @@ class View:
         self.offsets: dict[int | MemoryRow, int] = {}
         self.fields: dict[str, Field] = {}
         self._widths: dict[int, int] = {}
-        self._starts: list[int] = []
         self._end = 0
         for names in groups:
             parts = {name: _part(layout, name) for name in names}
@@ -61,7 +60,8 @@ class View:
             for source in sorted(widths, key=lambda s: (s in structs, bytes_for(widths[s]))):
                 self._add(source, widths[source])
             for name, part in parts.items():
-                self.fields[name] = Field(8 * self.offsets[part.source] + part.shift, part.info)
+                start = 8 * self.offsets[part.source]
+                self.fields[name] = Field(start + part.shift, part.info, start)
 
     @property
     def row_size(self) -> int:
@@ -70,7 +70,7 @@ class View:
 
     def bytes_of(self, name: str) -> slice:
         """Those of a signal that has them to itself."""
-        bit, info = self.fields[name]
+        bit, info, _ = self.fields[name]
         if not self.is_whole(bit, info.width):
             raise ValueError(f"{name} is only a part of a signal")
         return slice(bit // 8, bit // 8 + bytes_for(info.width))
@@ -82,7 +82,7 @@ class View:
 
     def column(self, name: str, rows: NDArray[np.uint8]) -> NDArray[np.unsignedinteger]:
         """A signal of up to 64 bits, in each of some rows, in a type that is just wide enough."""
-        bit, info = self.fields[name]
+        bit, info, _ = self.fields[name]
         size = bytes_for(info.width)
         if self.is_whole(bit, info.width):
             return self.in_place(name, rows).copy()
@@ -96,20 +96,16 @@ class View:
         """Whether these bits have their bytes to themselves, as a field of a struct has not."""
         return self._widths.get(bit) == width
 
-    def source_at(self, bit: int) -> int:
-        """A number for the slot, or the row of a memory, that has a bit."""
-        return bisect_right(self._starts, bit // 8)
-
     def _add(self, source: int | MemoryRow, width: int) -> None:
         if source not in self.offsets:
             size = bytes_for(width)
             self.offsets[source] = start = self._end + -self._end % min(size, 8)
-            self._starts.append(start)
             self._end, self._widths[8 * start] = start + size, width
 
 
 def _part(layout: Layout, name: str) -> _Part:
-    if (match := _MEMORY_ROW.fullmatch(name)) and match[1] in layout.memories:
+    match = _MEMORY_ROW.fullmatch(name) if name.endswith("]") else None
+    if match and match[1] in layout.memories:
         memory = layout.memories[match[1]]
         row = MemoryRow(match[1], int(match[2], 0) % memory.depth)
         return _Part(row, memory.width, 0, SignalInfo(memory.width))

@@ -5,7 +5,7 @@ it runs in the compiled loop of every engine, and Python is entered only when it
 """
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
@@ -29,6 +29,12 @@ class RegisterMap:
     decoded: int
     writes: Mapping[str, Enum] = field(default_factory=dict)
     reads: Mapping[str, Enum] = field(default_factory=dict)
+
+    def values(self) -> Iterator[tuple[str, int]]:
+        """Each register's name, and its value in the `REGISTER` signal."""
+        for rw, registers in enumerate((self.writes, self.reads)):
+            for name, offset in registers.items():
+                yield name, rw * READ | self.base | offset.value
 
 
 @dataclass(frozen=True)
@@ -183,22 +189,24 @@ def _data_lines(fixture: Module, cpu: Cpu6502) -> Module:
 
 
 def _register_names(cpu: Cpu6502, maps: Sequence[RegisterMap]) -> Module:
-    names, patterns = {"-": NO_REGISTER}, {}
+    names = {"-": NO_REGISTER}
     for chip in maps:
-        for rw, registers in enumerate((chip.writes, chip.reads)):
-            for name, offset in registers.items():
-                value = rw * READ | chip.base | offset.value
-                names[f"{name}_" if name in names else name] = value
-                bits = zip(f"{value:017b}", f"{READ | chip.decoded:017b}", strict=True)
-                patterns[value] = "".join(bit if heard == "1" else "-" for bit, heard in bits)
+        for name, value in chip.values():
+            names[f"{name}_" if name in names else name] = value
     shape: Any = enum.Enum("Register", names)  # type: ignore[call-arg]
 
     m = Module()
+    bus = cpu.bus
     register = Signal(shape, init=NO_REGISTER)
-    with m.If(cpu.halt_n), m.Switch(Cat(cpu.bus.addr, cpu.bus.rw)):
-        for value, pattern in patterns.items():
-            with m.Case(pattern):
-                m.d.comb += register.eq(shape(value))
+    for chip in maps:
+        values = dict.fromkeys(value for _, value in chip.values())
+        lines = max(value % READ - chip.base for value in values).bit_length()
+        own = (1 << lines) - 1
+        with m.If(cpu.halt_n & (bus.addr & chip.decoded & ~own == chip.base)):
+            with m.Switch(Cat((bus.addr & chip.decoded)[:lines], bus.rw)):
+                for value in values:
+                    with m.Case(value & own | (value >= READ) << lines):
+                        m.d.comb += register.eq(shape(value))
     return m
 
 

@@ -1,8 +1,5 @@
 /* Finds the variables that differ from one row to the next. changes.py makes the tables. */
 
-/* For the first byte of a plain variable. */
-struct plain { uint32_t variable, mask; };
-
 /* 32 bits or fewer of any other variable, from bit `shift` of byte `offset`. Those of variables
    that share bytes follow each other, as a run. */
 struct word { uint8_t shift, ends_variable, ends_run; uint32_t offset, mask, variable, last; };
@@ -15,7 +12,8 @@ struct block {
     uint8_t before[64];
     uint64_t firsts, odds, thirds; /* of plain variables: byte 0, bytes 1 and 3, byte 2 */
     uint64_t in_runs, pending;
-    struct plain plains[64];
+    uint64_t is_mixed; /* Not all of its bytes are plain variables. */
+    uint64_t masks[64], changes[64]; /* For a plain variable's byte 0: its entry with no value. */
     struct run runs[64];
 };
 
@@ -36,13 +34,14 @@ static inline uint32_t read_word(const struct word *word, const uint8_t *row)
     return bytes >> word->shift & word->mask;
 }
 
-/* A bit for each of 16 bytes that is as it was before. */
+/* A bit for each byte of a vector that is as it was before. */
 static inline uint64_t update(uint8_t *before, const uint8_t *now)
 {
-    typedef char vector __attribute__((vector_size(16), aligned(1), may_alias));
     vector bytes = *(const vector *)now, same = bytes == *(vector *)before;
     *(vector *)before = bytes;
-#ifdef __SSE2__
+#if defined __AVX2__
+    return (uint32_t)__builtin_ia32_pmovmskb256(same);
+#elif defined __SSE2__
     return (uint32_t)__builtin_ia32_pmovmskb128(same);
 #else
     uint64_t halves[2], bits = 0;
@@ -60,7 +59,7 @@ static inline struct change *add_run(struct change *out, struct word *word, cons
     uint32_t differs = 0;
     do {
         uint32_t value = read_word(word, row);
-        *out++ = (struct change){word->variable, value};
+        *out++ = (struct change){value, word->variable};
         differs |= value ^ word->last;
         word->last = value;
         if (word->ends_variable) {
@@ -88,29 +87,37 @@ void find_changes(struct finder *finder, const uint8_t *row)
     if (__builtin_expect(!finder->has_begun, 0))
         begin(finder, row);
     struct change *out = finder->entries + finder->count;
-    struct block *block = finder->blocks, *const end = finder->blocks_end;
-    uint64_t pending = 0;
+    struct block *block = finder->blocks, *const end = finder->blocks_end, *first_pending = end;
     for (const uint8_t *now = row; block < end; block++, now += 64) {
-        uint8_t *was = block->before;
-        uint64_t changed = ~(update(was, now) | update(was + 16, now + 16) << 16
-                             | update(was + 32, now + 32) << 32 | update(was + 48, now + 48) << 48);
-        pending |= block->pending = changed & block->in_runs;
-        changed |= (changed & block->odds) >> 1;
-        changed |= (changed & block->thirds) >> 2;
-        for (changed &= block->firsts; changed; changed &= changed - 1) {
-            size_t at = (unsigned)__builtin_ctzll(changed);
-            uint32_t value;
-            __builtin_memcpy(&value, now + at, 4);
-            *out++ = (struct change){block->plains[at].variable, value & block->plains[at].mask};
+        uint64_t same = 0;
+#pragma GCC unroll 4
+        for (size_t at = 0; at < 64; at += sizeof(vector))
+            same |= update(block->before + at, now + at) << at;
+        uint64_t changed = ~same;
+        if (block->is_mixed) {
+            if (changed & block->in_runs) {
+                block->pending = changed & block->in_runs;
+                first_pending = block < first_pending ? block : first_pending;
+            }
+            changed |= (changed & block->odds) >> 1;
+            changed |= (changed & block->thirds) >> 2;
+            changed &= block->firsts;
+        }
+        for (; changed; changed &= changed - 1) {
+            size_t at = __builtin_ctzll(changed);
+            uint64_t bytes;
+            __builtin_memcpy(&bytes, now + at, 8);
+            bytes = bytes & block->masks[at] | block->changes[at];
+            __builtin_memcpy(out++, &bytes, 8);
         }
     }
-    for (block = finder->blocks; pending && block < end; block++)
-        for (uint64_t changed = block->pending; changed;) {
-            const struct run *run = block->runs + __builtin_ctzll(changed);
+    for (block = first_pending; block < end; block++)
+        while (block->pending) {
+            const struct run *run = block->runs + __builtin_ctzll(block->pending);
             out = add_run(out, finder->words + run->first_word, row);
-            changed &= run->others;
+            block->pending &= run->others;
         }
-    *out++ = (struct change){END_OF_CLOCK, 0};
+    *out++ = (struct change){0, END_OF_CLOCK};
 
     uint8_t *head = finder->heads + finder->clocks * finder->head_size;
     for (size_t at = 0, size = finder->head_size; at < size; at += 32)

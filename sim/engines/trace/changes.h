@@ -3,8 +3,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __AVX2__
+typedef char vector __attribute__((vector_size(32), aligned(1), may_alias));
+#else
+typedef char vector __attribute__((vector_size(16), aligned(1), may_alias));
+#endif
+
 /* A variable of over 32 bits has an entry for each word, the highest first. */
-struct change { uint32_t variable, value; };
+struct change { uint32_t value, variable; };
 
 /* In place of a variable, this ends each clock. */
 #define END_OF_CLOCK 0xFFFFFFFF
@@ -72,20 +78,27 @@ static inline char *put_decimal(char *text, uint64_t value)
     return text + (digits + 20 - first);
 }
 
-/* The digits of each byte: the product moves each bit into a byte of its own. */
-#define BYTE(n) ((n) * 0x8040201008040201 >> 7 & 0x0101010101010101 | 0x3030303030303030)
-#define BYTES4(n) BYTE(n), BYTE(n + 1), BYTE(n + 2), BYTE(n + 3)
-#define BYTES16(n) BYTES4(n), BYTES4(n + 4), BYTES4(n + 8), BYTES4(n + 12)
-#define BYTES64(n) BYTES16(n), BYTES16(n + 16), BYTES16(n + 32), BYTES16(n + 48)
-static const uint64_t byte_digits[256] = {BYTES64(0), BYTES64(64), BYTES64(128), BYTES64(192)};
-
 /* The low `count` bits. A loop over just those would cost more, in branches. */
 static inline char *put_binary(char *text, uint32_t value, int count)
 {
     value <<= 32 - count;
-    __builtin_memcpy(text, byte_digits + (value >> 24), 8);
-    __builtin_memcpy(text + 8, byte_digits + (value >> 16 & 255), 8);
-    __builtin_memcpy(text + 16, byte_digits + (value >> 8 & 255), 8);
-    __builtin_memcpy(text + 24, byte_digits + (value & 255), 8);
+#ifdef __AVX2__
+    /* Each byte of the value goes to eight of the text, which each keep one bit of it. */
+    typedef uint64_t words __attribute__((vector_size(32)));
+    typedef uint32_t halves __attribute__((vector_size(32)));
+    const uint64_t ones = 0x0101010101010101;
+    const vector from = (vector)(words){3 * ones, 2 * ones, ones, 0};
+    const vector bits = (vector)((words){0} + 0x0102040810204080);
+    vector bytes = __builtin_ia32_pshufb256((vector)((halves){0} + value), from);
+    *(vector *)text = '0' - (vector)((bytes & bits) == bits);
+#else
+    /* The product moves each bit into a byte of its own. */
+#pragma GCC unroll 4
+    for (int done = 0; done < 32; done += 8, value <<= 8) {
+        uint64_t eight = (value >> 24) * 0x8040201008040201 >> 7 & 0x0101010101010101;
+        eight |= 0x3030303030303030;
+        __builtin_memcpy(text + done, &eight, 8);
+    }
+#endif
     return text + count;
 }

@@ -1,6 +1,6 @@
 """The changes of a trace's variables, as a list that does not depend on the file's format.
 
-An entry is a variable's number and its new value, or `END_OF_CLOCK`. `changes.h` has the same
+An entry is a new value and its variable's number, or `END_OF_CLOCK`. `changes.h` has the same
 for C.
 """
 
@@ -14,19 +14,21 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..compiler import load_library
+from ..compiler import load_library, vector_flags
 from ..view import BLOCK, View
 
 END_OF_CLOCK = 0xFFFFFFFF
 
 Entries = NDArray[np.uint32]
 
+_MASKS = "firsts", "odds", "thirds", "in_runs"
 _WORD = np.dtype("u1,u1,u1,u4,u4,u4,u4", align=True)
 _BLOCK = np.dtype(
     [
         ("before", "u1", BLOCK),
-        *((mask, "u8") for mask in ("firsts", "odds", "thirds", "in_runs", "pending")),
-        ("plains", "u4", (BLOCK, 2)),
+        *((mask, "u8") for mask in (*_MASKS, "pending", "is_mixed")),
+        ("masks", "u8", BLOCK),
+        ("changes", "u8", BLOCK),
         ("runs", "u8", (BLOCK, 2)),
     ]
 )
@@ -34,11 +36,12 @@ _CLOCKS, _COUNT = range(2)  # in a `struct finder`
 
 
 class Variable(NamedTuple):
-    """Bits of a row, which all the names for them share."""
+    """Bits of a row, which all the names for them share. For `source`, see `Field`."""
 
     bit: int
     width: int
     states: tuple[tuple[int, str], ...]
+    source: int
 
     @property
     def words(self) -> range:
@@ -51,7 +54,7 @@ def c_library() -> ctypes.CDLL:
     """The C files of this package. Each function takes addresses and counts."""
     files = "changes.h", "changes.c", "vcd.c", "fst.c"
     source = "".join(Path(__file__).with_name(name).read_text("utf-8") for name in files)
-    library = load_library(source, ["-O2"])
+    library = load_library(source, ["-O2", *vector_flags()])
     for name, arguments in ("find_in_rows", 4), ("format_changes", 5), ("emit_changes", 4):
         function = getattr(library, name)
         function.restype, function.argtypes = ctypes.c_size_t, [ctypes.c_size_t] * arguments
@@ -71,15 +74,13 @@ class Finder:
         self, view: View, variables: Iterable[Variable], most: int, head_size: int
     ) -> None:
         ordered = sorted(set(variables))
-        sharers = Counter(view.source_at(each.bit) for each in ordered)
-        self._plain = {
-            each
-            for each in ordered
-            if 0 < each.width <= 32 and view.is_whole(each.bit, each.width)
-            if sharers[view.source_at(each.bit)] == 1
-        }
-        self.variables = sorted(ordered, key=lambda each: each not in self._plain)
-        most_per_clock = 1 + sum(len(variable.words) for variable in ordered)
+        sharers = Counter(each.source for each in ordered)
+        plain, others = list[Variable](), list[Variable]()
+        for each in ordered:
+            is_plain = sharers[each.source] == 1 and view.is_whole(each.bit, each.width)
+            (plain if is_plain and 0 < each.width <= 32 else others).append(each)
+        self.variables, self._plain = plain + others, len(plain)
+        most_per_clock = 1 + len(ordered) + sum(each.width // 32 for each in others)
         self._entries = np.empty((most * most_per_clock, 2), np.uint32)
         self._ends = np.zeros(most, np.uint32)
         self.heads = np.zeros((most, -(-head_size // 32) * 32), np.uint8)
@@ -116,8 +117,8 @@ class Finder:
                 mask = (1 << variable.width) - 1
                 if changed >> variable.bit & mask:
                     value = now >> variable.bit & mask
-                    entries += [(number, value >> low & 0xFFFFFFFF) for low in variable.words]
-            entries.append((END_OF_CLOCK, 0))
+                    entries += [(value >> low & 0xFFFFFFFF, number) for low in variable.words]
+            entries.append((0, END_OF_CLOCK))
             clock, count = self._state.tolist()
             self._entries[count : count + len(entries)] = entries
             self._ends[clock], self.heads[clock] = count + len(entries), row[: self.heads.shape[1]]
@@ -136,31 +137,33 @@ class CompiledFinder(Finder):
     ) -> None:
         super().__init__(view, variables, most, head_size)
         self._blocks = blocks = np.zeros(view.row_size // BLOCK, _BLOCK)
-        plains, runs = np.zeros((2, view.row_size, 2), np.uint64)
-        masks = dict.fromkeys(("firsts", "odds", "thirds", "in_runs"), 0)
-        for number, (bit, width, _) in enumerate(self.variables[: len(self._plain)]):
-            plains[bit // 8] = number, (1 << width) - 1
-            its_bytes = (1 << (width + 7) // 8) - 1
-            for mask, pattern in ("firsts", 0b0001), ("odds", 0b1010), ("thirds", 0b0100):
-                masks[mask] |= (pattern & its_bytes) << bit // 8
+        plain = np.array([each[:2] for each in self.variables[: self._plain]], int).reshape(-1, 2)
+        starts, widths = plain[:, 0] // 8, plain[:, 1]
+        at = divmod(starts, BLOCK)
+        blocks["masks"][at], blocks["changes"][at] = (1 << widths) - 1, np.arange(len(plain)) << 32
+        masks = np.zeros((len(_MASKS), view.row_size), bool)
+        firsts, odds, thirds, in_runs = masks
+        for byte, mask in enumerate((firsts, odds, thirds, odds)):
+            mask[starts[widths > 8 * byte] + byte] = True
 
+        runs = blocks["runs"]
         words: list[tuple[int, ...]] = []
         for span, numbers in self._runs():
-            its_bytes = (1 << len(span)) - 1 << span.start
-            masks["in_runs"] |= its_bytes
-            for at in span:
-                runs[at] = ~its_bytes >> at // BLOCK * BLOCK & (1 << BLOCK) - 1, len(words)
+            others = ~((1 << len(span)) - 1 << span.start)
+            for byte in span:
+                in_runs[byte], block = True, byte // BLOCK
+                runs[block, byte % BLOCK] = others >> block * BLOCK & (1 << BLOCK) - 1, len(words)
             for number in numbers:
-                bit, width, _ = variable = self.variables[number]
+                bit, width, *_ = variable = self.variables[number]
                 for low in variable.words:
                     offset, shift = divmod(bit + low, 8)
                     ends = not low, not low and number == numbers[-1]
                     words.append((shift, *ends, offset, (1 << min(width - low, 32)) - 1, number, 0))
         self._words = np.array(words, _WORD)
 
-        blocks["plains"], blocks["runs"] = plains.reshape(-1, BLOCK, 2), runs.reshape(-1, BLOCK, 2)
-        for mask, bits in masks.items():
-            blocks[mask] = np.frombuffer(bits.to_bytes(view.row_size // 8, "little"), np.uint64)
+        for name, mask in zip(_MASKS, masks, strict=True):
+            blocks[name] = np.packbits(mask, bitorder="little").view(np.uint64)
+        blocks["is_mixed"] = ~blocks["firsts"]
         fields = [0, 0, 0, *(each.ctypes.data for each in (self._entries, self._ends, self.heads))]
         fields += [self.heads.shape[1], *bounds(blocks), *bounds(self._words)]
         self._state = np.array(fields, np.uint64)
@@ -173,8 +176,8 @@ class CompiledFinder(Finder):
     def _runs(self) -> Iterator[tuple[range, list[int]]]:
         """The other variables, in runs that share bytes; and those bytes."""
         span, numbers = range(0), list[int]()
-        for number in range(len(self._plain), len(self.variables)):
-            bit, width, _ = self.variables[number]
+        for number in range(self._plain, len(self.variables)):
+            bit, width, *_ = self.variables[number]
             if not width:
                 continue
             if numbers and bit // 8 >= span.stop:

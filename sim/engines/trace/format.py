@@ -16,6 +16,7 @@ from .notes import Found
 
 CLOCK_NAME = "clk"
 
+_NOT_IN_A_WORD = re.compile(r"^\$|^$|[^!-~]|\\")
 _NO_TEXT = 0xFFFFFFFF
 _OVERRUN = bytes(16)  # C copies words 16 bytes at a time.
 
@@ -79,15 +80,19 @@ class Format(ABC):
     def _is_text(self, number: int) -> bool:
         return number >= len(self._variables) or bool(self._variables[number].states)
 
-    def _hierarchy(self) -> Iterator[tuple[int, list[str], str, int]]:
-        """For each name: the scopes to leave, those to enter, its last part and its variable."""
+    def _hierarchy(self) -> Iterator[tuple[int, list[str], list[tuple[str, int]]]]:
+        """For each scope: how many to leave, those to enter, and its names with their variables."""
+        scopes: dict[str, list[tuple[str, int]]] = {}
+        for name, number in sorted(self._names.items()):
+            scope, dot, leaf = name.rpartition(".")
+            scopes.setdefault(scope + dot, []).append((word(leaf), number))
         current: list[str] = []
-        for name in sorted(self._names, key=lambda name: (name.split(".")[:-1], name)):
-            *scope, leaf = map(word, name.split("."))
-            shared = next(n for n in range(len(current), -1, -1) if current[:n] == scope[:n])
-            yield len(current) - shared, scope[shared:], leaf, self._names[name]
-            current = scope
-        yield len(current), [], "", -1
+        for parts, leaves in sorted((scope.split(".")[:-1], own) for scope, own in scopes.items()):
+            parts = list(map(word, parts))
+            shared = next(n for n in range(len(current), -1, -1) if current[:n] == parts[:n])
+            yield len(current) - shared, parts[shared:], leaves
+            current = parts
+        yield len(current), [], []
 
     def _cursor(self, stretch: Stretch) -> NDArray[np.uint64]:
         """A `struct cursor`, which holds until a text is stored."""
@@ -99,11 +104,11 @@ class Format(ABC):
 
     def _clocks(self, stretch: Stretch) -> Iterator[tuple[int, list[tuple[int, int | bytes]]]]:
         """Without C: the time of each clock, and its variables with their values or texts."""
-        ends = np.flatnonzero(stretch.entries[:, 0] == END_OF_CLOCK) + 1
+        ends = np.flatnonzero(stretch.entries[:, 1] == END_OF_CLOCK) + 1
         notes = dict(stretch.notes.tolist())
         for clock, entries in enumerate(np.split(stretch.entries, ends[:-1])):
             values: dict[int, int] = {}
-            for number, value in entries[:-1].tolist():
+            for value, number in entries[:-1].tolist():
                 values[number] = values.get(number, 0) << 32 | value
             changes = list(self._show(stretch.texts, notes[clock])) if clock in notes else []
             changes += [(number, self._named(number, value)) for number, value in values.items()]
@@ -126,4 +131,4 @@ class Format(ABC):
 @functools.cache
 def word(text: str) -> str:
     """A name as one word of printable ASCII that cannot be taken for a keyword or an escape."""
-    return re.sub(r"^\$|^$|[^!-~]|\\", "_", text)
+    return _NOT_IN_A_WORD.sub("_", text)

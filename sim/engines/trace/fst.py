@@ -90,12 +90,12 @@ class Fst(Format):
         enter(word(top))
         declare(CLOCK_NAME, 1, 0)
         handles = np.zeros(max(self._names.values(), default=0) + 1, np.uint32)
-        for left, entered, leaf, number in self._hierarchy():
+        for left, entered, leaves in self._hierarchy():
             for _ in range(left):
                 lib.fstWriterSetUpscope(file)
             for scope in entered:
                 enter(scope)
-            if leaf:
+            for leaf, number in leaves:
                 width = 0 if self._is_text(number) else self._width(number)
                 handles[number] = declare(leaf, width, int(handles[number]))
         lib.fstWriterSetUpscope(file)

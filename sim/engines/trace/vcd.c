@@ -3,37 +3,57 @@
 /* A value as it is written. Each kind of narrow variable has a table of all of its own. */
 struct value { char text[15]; uint8_t size; };
 
-/* How a variable's line is made: its table, if it has one, and then its code and a newline. */
-struct line { const struct value *values; char ending[7]; uint8_t size; };
+/* In place of a table's address. */
+enum { NO_TABLE, ONE_WORD };
 
-/* The digits of a time above its last eight, which seldom change. */
-struct stamp { uint64_t high, size; char text[24]; };
+/* What follows a value: the variable's code, and a newline. */
+struct ending { char text[7]; uint8_t size; };
 
-/* A number below 10^8 as eight digits, by halving it into lanes of 4, 2 and 1. */
-static inline uint64_t eight_digits(uint64_t value)
+/* A time in decimal. `low` has its last eight digits, one in each byte, with the last lowest. */
+struct stamp { uint64_t low, size; char high[24]; };
+
+enum { LOW_DIGITS = 100000000 };
+#define EACH_BYTE 0x0101010101010101
+
+static uint64_t low_digits(uint64_t time)
 {
-    uint64_t fours = value / 10000 | value % 10000 << 32;
-    uint64_t hundreds = fours * 10486 >> 20 & 0x0000007F0000007F;
-    uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
-    uint64_t tens = twos * 103 >> 10 & 0x000F000F000F000F;
-    return tens | (twos - 10 * tens) << 8 | 0x3030303030303030;
+    uint64_t digits = 0;
+    for (int at = 0; at < 64; at += 8, time /= 10)
+        digits |= time % 10 << at;
+    return digits;
 }
 
-static inline char *put_edge(char *text, struct stamp *stamp, uint64_t time, char level)
+/* Writes a time in full, and makes it the stamp. One with no high digits has no size. */
+static __attribute__((noinline)) char *put_time(char *text, struct stamp *stamp, uint64_t time)
 {
-    uint64_t high = time / 100000000, low = eight_digits(time % 100000000);
+    stamp->low = low_digits(time);
+    stamp->size = time < LOW_DIGITS ? 0 : put_decimal(stamp->high, time / LOW_DIGITS) - stamp->high;
+    return put_decimal(text, time);
+}
+
+/* `step` is the `low_digits` of the time since the stamp. With 246 more, a digit carries at 10. */
+static inline char *put_edge(char *text, struct stamp *stamp, uint64_t time, uint64_t step,
+                             char level)
+{
+    uint64_t sum;
     *text++ = '#';
-    if (!high) {
-        text = put_decimal(text, time);
+    if (__builtin_add_overflow(stamp->low + 246 * EACH_BYTE, step, &sum) || !stamp->size) {
+        text = put_time(text, stamp, time);
     } else {
-        if (high != stamp->high)
-            stamp->size = put_decimal(stamp->text, stamp->high = high) - stamp->text;
-        __builtin_memcpy(text, stamp->text, 16);
-        __builtin_memcpy(text += stamp->size, &low, 8);
-        text += 8;
+        stamp->low = sum - (sum >> 7 & EACH_BYTE) * 246;
+        uint64_t digits = __builtin_bswap64(stamp->low) | '0' * EACH_BYTE, size = stamp->size;
+        __builtin_memcpy(text, stamp->high, 16);
+        __builtin_memcpy(text + size, &digits, 8);
+        text += size + 8;
     }
     __builtin_memcpy(text, (char[]){'\n', level, '!', '\n'}, 4);
     return text + 4;
+}
+
+/* One that is too long for the low digits makes them overflow. */
+static uint64_t step_for(uint64_t time)
+{
+    return time < LOW_DIGITS ? low_digits(time) : -1;
 }
 
 static inline char *put_text(char *text, const struct cursor *at, const struct text *words)
@@ -44,11 +64,17 @@ static inline char *put_text(char *text, const struct cursor *at, const struct t
     return text + words->size;
 }
 
-static inline char *put_ending(char *text, const struct line *line)
+static inline char *put_ending(char *text, const struct ending *ending)
 {
-    size_t size = line->size;
-    __builtin_memcpy(text, line->ending, 8);
+    size_t size = ending->size;
+    __builtin_memcpy(text, ending, sizeof *ending);
     return text + size;
+}
+
+static inline char *put_word(char *text, uint32_t value)
+{
+    *text = 'b';
+    return put_binary(text + 1, value, 32 - __builtin_clz(value | 1));
 }
 
 /* Takes as many entries as the variable has words. */
@@ -65,44 +91,54 @@ static inline char *put_value(char *text, const struct cursor *at, const struct 
         *text++ = 's';
         return put_decimal(text, change->value);
     }
-    *text++ = 'b';
     while (change < last && !change->value)
         change++;
-    text = put_binary(text, change->value, 32 - __builtin_clz(change->value | 1));
+    text = put_word(text, change->value);
     while (change < last)
         text = put_binary(text, (++change)->value, 32);
     return text;
 }
 
-/* Adds to the `used` bytes of a buffer, up to the end of the clock that takes them to `enough`, and
-   returns their number. Before `lines` is one with no table, for END_OF_CLOCK. */
-size_t format_changes(struct cursor *at, const struct line *lines, char *buffer, size_t used,
-                      size_t enough)
+/* Stops after the clock that takes the text past `enough` bytes, and returns their number.
+   `tables` begins with NO_TABLE, for END_OF_CLOCK. */
+size_t format_changes(struct cursor *at, const uintptr_t *tables, const struct ending *endings,
+                      char *start, size_t enough)
 {
+    const uint64_t high = at->period / 2, rise = step_for(at->period - high), fall = step_for(high);
     struct stamp stamp = {0};
-    char *text = buffer + used;
+    tables++;
+    char *text = start;
     const struct change *change = at->change;
-    for (; change < at->end && text < buffer + enough; change++) {
-        text = put_edge(text, &stamp, at->time, '1');
+    for (; change < at->end && text < start + enough; change++) {
+        text = put_edge(text, &stamp, at->time, rise, '1');
         for (const struct text *words; (words = next_note(at));)
             for (size_t name = 0; name < at->names; name++, words++)
                 if (show(at, name, words))
-                    text = put_ending(put_text(text, at, words), lines + at->first_name + name);
+                    text = put_ending(put_text(text, at, words), endings + at->first_name + name);
         for (;;) {
-            const struct line *line;
-            for (; (line = lines + (int32_t)change->variable)->values; change++) {
-                const struct value *value = line->values + change->value;
-                size_t size = value->size;
-                __builtin_memcpy(text, value, sizeof *value);
-                text = put_ending(text + size, line);
+            ptrdiff_t variable = (int32_t)change->variable;
+            uintptr_t table = tables[variable];
+            if (table > ONE_WORD) {
+                do {
+                    const struct value *value = (const struct value *)table + change++->value;
+                    size_t size = value->size;
+                    __builtin_memcpy(text, value, sizeof *value);
+                    text = put_ending(text + size, endings + variable);
+                } while ((table = tables[variable = (int32_t)change->variable]) > ONE_WORD);
             }
+            for (; table == ONE_WORD; table = tables[variable = (int32_t)change->variable])
+                text = put_ending(put_word(text, change++->value), endings + variable);
             if (change->variable == END_OF_CLOCK)
                 break;
-            text = put_ending(put_value(text, at, &change), line);
+            if (table == NO_TABLE) {
+                const struct change *next = change;
+                text = put_ending(put_value(text, at, &next), endings + variable);
+                change = next;
+            }
         }
-        text = put_edge(text, &stamp, at->time + at->period / 2, '0');
+        text = put_edge(text, &stamp, at->time + high, fall, '0');
         at->clock++, at->time += at->period;
     }
     at->change = change;
-    return text - buffer;
+    return text - start;
 }

@@ -3,26 +3,30 @@
 import functools
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .changes import Variable, c_library
+from .changes import Entries, Variable, c_library
 from .format import CLOCK_NAME, Format, Stretch, word
 
 # `$` starts a keyword and `#` a time, and some readers take a digit for a part of the value.
 _CODE_LETTERS = re.sub(r"[$#\d]", "", "".join(map(chr, range(ord("!"), ord("~") + 1))))
 _ESCAPES = [chr(n) if re.match(r"[!-\[\]-~]", chr(n)) else f"\\{n:03o}" for n in range(256)]
-_CHUNK = 1 << 19  # Linux takes a file fastest in large, aligned pieces that are in the CPU's cache.
+_CHUNK = 1 << 17  # Text is written while it is still in the CPU's cache.
 _SLACK = 96  # For a line beyond its value, for a clock's times, and for copies that overrun.
-_VALUE, _LINE = np.dtype("S15,u1"), np.dtype("u8,S7,u1")
+_VALUE, _ENDING = np.dtype("S15,u1"), np.dtype("S7,u1")
+_TEXT = "string 1"
 _NARROW = 8  # bits
+_NO_TABLE, _ONE_WORD = range(2)  # in place of a table's address
 
 
 class Vcd(Format):
-    """Takes whole clocks at a time, so that the file is valid wherever a run ends."""
+    """Writes whole clocks at a time, so that the file is valid wherever a run ends.
+
+    The header waits for the first of them, whose busiest variables get the shortest codes.
+    """
 
     def __init__(
         self,
@@ -34,80 +38,79 @@ class Vcd(Format):
         compiled: bool,
     ) -> None:
         super().__init__(variables, names, period)
-        count = max(names.values(), default=-1) + 1
-        self._codes = [_code(number + 1) for number in range(count)]
-        self._endings = [self._ending(number) for number in range(count)]
-        self._values = [_values(width, states) for _, width, states in variables]
-        tables = [0 if table is None else table.ctypes.data for table in self._values]
-        lines = zip_longest(tables, self._endings, map(len, self._endings), fillvalue=0)
-        self._lines = np.array([(0, b"", 0), *lines], _LINE)
+        self._top, self._count = top, len(variables) + len(self._shown)
+        self._endings: list[bytes] | None = None
+        tables = [_NO_TABLE, *(_table_for(each.width, each.states) for each in variables)]
+        self._value_tables = np.array(tables, np.uint64)
         self._most_bits = sum(variable.width for variable in variables)
         self._format = c_library().format_changes if compiled else None
-        self._text = np.frombuffer(bytearray("".join(self._header(top)), "ascii"), np.uint8)
-        self._used = len(self._text)
+        self._text = np.empty(0, np.uint8)
         self._file = path.open("wb")
 
     def write(self, stretch: Stretch) -> None:
+        endings = self._begin(stretch.entries) if self._endings is None else self._endings
         if self._format is None:
-            self._write_out(self._used)
-            self._file.writelines(self._format_slowly(stretch))
+            self._file.writelines(self._format_slowly(stretch, endings))
             return
         # A clock can have every variable.
-        most = _CHUNK + self._most_bits + (len(self._codes) + 1) * (_SLACK + self._longest)
+        most = _CHUNK + self._most_bits + (self._count + 1) * (_SLACK + self._longest)
         if len(self._text) < most:
-            self._text = np.concatenate([self._text[: self._used], np.empty(most, np.uint8)])
-        cursor = self._cursor(stretch)
-        arguments = cursor.ctypes.data, self._lines[1:].ctypes.data, self._text.ctypes.data
-        while True:
-            self._used = self._format(*arguments, self._used, _CHUNK)
-            if self._used < _CHUNK:
-                return
-            self._write_out(_CHUNK)
+            self._text = np.empty(most, np.uint8)
+        cursor, text = self._cursor(stretch), self._text.data
+        tables = cursor, self._value_tables, self._ending_table, self._text
+        arguments = [table.ctypes.data for table in tables]
+        while size := self._format(*arguments, _CHUNK):
+            self._file.write(text[:size])
 
     def close(self, end: int | None) -> None:
         with self._file:
-            self._write_out(self._used)
+            if self._endings is None:
+                self._begin(np.empty((0, 2), np.uint32))
             if end is not None:
                 self._file.write(b"#%d\n" % (end * self._period))
-
-    def _write_out(self, size: int) -> None:
-        text, rest = self._text.data, self._used - size
-        try:
-            self._file.write(text[:size])
-        finally:  # Ctrl-C comes after the write.
-            self._used = rest
-            text[:rest] = text[size : size + rest]
 
     def _spell(self, text: str) -> bytes:
         return _escaped(text)
 
-    def _ending(self, number: int) -> bytes:
-        """What follows a value."""
-        is_bit = not self._is_text(number) and self._variables[number].width == 1
-        return f"{'' if is_bit else ' '}{self._codes[number]}\n".encode()
+    def _begin(self, entries: Entries) -> list[bytes]:
+        """Writes the header, and returns what follows the values of each variable."""
+        changes = np.bincount(entries[:, 1].view(np.int32) + 1, minlength=self._count + 1)[1:]
+        ranks = np.argsort(np.argsort(-changes, kind="stable"))
+        codes = [_code(rank + 1) for rank in ranks.tolist()]
+        kinds = [_TEXT if each.states else f"wire {each.width}" for each in self._variables]
+        kinds += [_TEXT] * len(self._shown)
+        self._endings = [
+            f"{'' if kind == 'wire 1' else ' '}{code}\n".encode()
+            for kind, code in zip(kinds, codes, strict=True)
+        ]
+        self._ending_table = np.array([(each, len(each)) for each in self._endings], _ENDING)
+        self._file.write("".join(self._header(kinds, codes)).encode())
+        return self._endings
 
-    def _header(self, top: str) -> Iterator[str]:
+    def _header(self, kinds: Sequence[str], codes: Sequence[str]) -> Iterator[str]:
         yield "$version colorclock $end\n$timescale 1 ps $end\n"
-        yield f"$scope module {word(top)} $end\n$var wire 1 {_code(0)} {CLOCK_NAME} $end\n"
-        for left, entered, leaf, number in self._hierarchy():
+        yield f"$scope module {word(self._top)} $end\n$var wire 1 {_code(0)} {CLOCK_NAME} $end\n"
+        for left, entered, leaves in self._hierarchy():
             yield "$upscope $end\n" * left
             yield from (f"$scope module {scope} $end\n" for scope in entered)
-            if leaf:
-                kind = "string 1" if self._is_text(number) else f"wire {self._width(number)}"
-                yield f"$var {kind} {self._codes[number]} {leaf} $end\n"
+            yield "".join([f"$var {kinds[n]} {codes[n]} {leaf} $end\n" for leaf, n in leaves])
         yield "$upscope $end\n$enddefinitions $end\n"
 
-    def _format_slowly(self, stretch: Stretch) -> Iterator[bytes]:
-        """As vcd.c makes it."""
+    def _format_slowly(self, stretch: Stretch, endings: Sequence[bytes]) -> Iterator[bytes]:
+        """As vcd.c does."""
         for time, changes in self._clocks(stretch):
             yield b"#%d\n1!\n" % time
             for number, value in changes:
                 if isinstance(value, bytes):
                     yield b"s" + value
                 else:
-                    yield (f"{value}" if self._width(number) == 1 else f"b{value:b}").encode()
-                yield self._endings[number]
+                    yield _bits(value, self._width(number))
+                yield endings[number]
             yield b"#%d\n0!\n" % (time + self._period // 2)
+
+
+def _bits(value: int, width: int) -> bytes:
+    return (f"{value}" if width == 1 else f"b{value:b}").encode()
 
 
 def _escaped(text: str) -> bytes:
@@ -116,15 +119,22 @@ def _escaped(text: str) -> bytes:
 
 
 @functools.cache
-def _values(width: int, states: tuple[tuple[int, str], ...]) -> NDArray[np.void] | None:
-    """How each value of a narrow variable is written, if all of them fit a `struct value`."""
+def _table_for(width: int, states: tuple[tuple[int, str], ...]) -> int:
+    """The address of how each value of a narrow variable is written, or what to do instead."""
     if width > _NARROW:
-        return None
-    names, values = dict(states), range(1 << width)
-    if states:
-        texts = [b"s" + _escaped(names.get(value, str(value))) for value in values]
-    else:
-        texts = [(f"{value}" if width == 1 else f"b{value:b}").encode() for value in values]
+        return _NO_TABLE if states or width > 32 else _ONE_WORD
+    table = _values(width, states)
+    return _NO_TABLE if table is None else table.ctypes.data
+
+
+@functools.cache  # which keeps it alive
+def _values(width: int, states: tuple[tuple[int, str], ...]) -> NDArray[np.void] | None:
+    """None, if any is too long for a `struct value`."""
+    names = {value: _escaped(name) for value, name in states}
+    texts = [
+        b"s" + (names.get(value) or b"%d" % value) if states else _bits(value, width)
+        for value in range(1 << width)
+    ]
     if max(map(len, texts)) > _VALUE[0].itemsize:
         return None
     return np.array([(text, len(text)) for text in texts], _VALUE)

@@ -110,6 +110,8 @@ class TraceWriter:
 
 
 def _variable(field: Field) -> Variable:
-    width = field.info.width
-    states = {value & (1 << width) - 1: word(state) for value, state in field.info.states.items()}
-    return Variable(field.bit, width, tuple(sorted(states.items())) if width <= 32 else ())
+    bit, info, source = field
+    if not info.states or info.width > 32:
+        return Variable(bit, info.width, (), source)
+    states = {value & (1 << info.width) - 1: word(state) for value, state in info.states.items()}
+    return Variable(bit, info.width, tuple(sorted(states.items())), source)
