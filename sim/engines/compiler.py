@@ -15,6 +15,14 @@ from numpy.typing import NDArray
 from .. import cache, tools
 from ..errors import InputError
 
+MODEL_FLAGS = (
+    "-O1",
+    "--param=sccvn-max-alias-queries-per-access=20",
+    "--param=dse-max-alias-queries-per-store=10",
+)
+"""For generated code. -O2 takes over twice as long, for a few per cent, and without the limits gcc
+spends a quarter of its time in searching a long function for stores. clang ignores those."""
+
 _CURE = 'install gcc or clang, or run `pip install ".[cc]"` in the checkout'
 
 # Left to itself, zig adds debugging information and first builds a C library, which each take

@@ -8,7 +8,7 @@ from __future__ import annotations
 import difflib
 import functools
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
@@ -86,6 +86,14 @@ class Layout:
 def bytes_for(width: int) -> int:
     """The size of a slot or of a memory's row: 1, 2, 4, or a multiple of 8."""
     return next((size for size in (1, 2, 4) if width <= 8 * size), -(-width // 64) * 8)
+
+
+def to_rows(values: Sequence[int], width: int) -> bytes:
+    """A memory's contents, with each value cut to its width. Most large ones begin as zeros."""
+    size, mask = bytes_for(width), (1 << width) - 1
+    if not any(values):
+        return bytes(size * len(values))
+    return b"".join([(value & mask).to_bytes(size, "little") for value in values])
 
 
 def _look_up(known: Mapping[str, T], name: str, kind: str) -> T:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base import Condition, Design
-from ..compiler import address_of, load_library
+from ..compiler import MODEL_FLAGS, address_of, load_library
 from ..generated import generated_files
 from ..layout import Layout, bytes_for
 from ..rows import RowEngine
@@ -21,7 +21,6 @@ from ..trace.changes import CompiledFinder
 from ..view import View
 from . import observer
 
-_FLAGS = ("-O1",)  # -O2 takes three times as long, for a few per cent.
 _ALL_CHANGED = -1
 
 
@@ -39,7 +38,7 @@ class NativeEngine(RowEngine[bytes]):
         self._sizes = [slot.size for slot in self._layout.slots]
         self._observer_source = files["observer.c"].decode()
 
-        self._library = load_library(files["model.c"].decode(), _FLAGS)
+        self._library = load_library(files["model.c"].decode(), MODEL_FLAGS)
         self._library.prepare()
         self._library.run.argtypes = [c_void_p, c_int64, *[c_void_p] * 3, c_int64, *[c_void_p] * 2]
         self._library.run.restype = c_int64
@@ -57,7 +56,7 @@ class NativeEngine(RowEngine[bytes]):
     def _observe(self) -> "ctypes._NamedFuncPointer":
         """Fills a whole row. It is compiled apart from the model, and only if it is needed."""
         observe = load_library(
-            observer.for_layout(self._observer_source, self._layout), _FLAGS
+            observer.for_layout(self._observer_source, self._layout), MODEL_FLAGS
         ).observe
         observe.argtypes = [*[c_void_p] * 3, c_int64]
         return observe
@@ -144,7 +143,9 @@ class NativeEngine(RowEngine[bytes]):
 
     def _observer(self, key: object, source: Callable[[], str]) -> c_void_p:
         if key not in self._observers:
-            self._observers[key] = ctypes.cast(load_library(source(), _FLAGS).observe, c_void_p)
+            self._observers[key] = ctypes.cast(
+                load_library(source(), MODEL_FLAGS).observe, c_void_p
+            )
         return self._observers[key]
 
     def run_until(

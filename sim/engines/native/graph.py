@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import reduce
+from operator import attrgetter
 from typing import Any
 
 WORD = 64
@@ -20,7 +21,7 @@ FALSE, TRUE = 0b01, 0b10
 """A set of a test's values is a mask with bit n set for the value n."""
 
 
-class Op(Enum):
+class Op(IntEnum):
     """The comments give a node's `args`, then its `param`."""
 
     CONST = auto()  # ; value
@@ -69,28 +70,21 @@ class Table(Array):
     row: Node
 
 
-@dataclass(frozen=True, eq=False, slots=True, repr=False)
 class Node:
-    """`index` counts up as nodes are made, so arguments have lower ones than their users."""
+    """`index` counts up as nodes are made, so arguments have lower ones than their users.
 
-    op: Op
-    args: tuple[Node, ...]
-    param: Any  # Its type follows from `op`.
-    mask: int
-    index: int
+    Attributes:
+        param: Its type follows from `op`.
+        all_values: The set of every value that it could have as a test, if it is narrow enough.
+    """
 
-    @property
-    def width(self) -> int:
-        return self.mask.bit_length()
+    __slots__ = "op", "args", "param", "mask", "index", "width", "is_const", "all_values"
 
-    @property
-    def is_const(self) -> bool:
-        return self.op is Op.CONST
-
-    @property
-    def all_values(self) -> int:
-        """The set of every value that this node could have as a test."""
-        return ones(1 << self.width)
+    def __init__(self, op: Op, args: tuple[Node, ...], param: Any, mask: int, index: int) -> None:
+        self.op, self.args, self.param, self.mask, self.index = op, args, param, mask, index
+        self.width, self.is_const = mask.bit_length(), op is Op.CONST
+        if self.width <= MAX_TEST_WIDTH:
+            self.all_values = ones(1 << self.width)
 
 
 def ones(width: int) -> int:
@@ -110,7 +104,7 @@ def cone(roots: Iterable[Node]) -> list[Node]:
             if arg not in seen:
                 seen.add(arg)
                 pending.append(arg)
-    return sorted(seen, key=lambda node: node.index)
+    return sorted(seen, key=attrgetter("index"))
 
 
 ARITHMETIC: dict[Op, Callable[[int, int], int]] = {
@@ -133,9 +127,9 @@ class Graph:
         if not mask and op is not Op.CONST:
             return self.zero
         key = op, args, param
-        if key not in self._nodes:
-            self._nodes[key] = Node(op, args, param, mask, len(self._nodes))
-        return self._nodes[key]
+        if (node := self._nodes.get(key)) is None:
+            node = self._nodes[key] = Node(op, args, param, mask, len(self._nodes))
+        return node
 
     def const(self, value: int) -> Node:
         return self._node(Op.CONST, (), value, value)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..layout import bytes_for
+from ..layout import bytes_for, to_rows
 from .graph import WORD, Array, Register, ones
 from .wide import word_widths
 
@@ -40,7 +40,7 @@ class State:
         """Rows of 0 fill the array up to a power of two, so that any address can be read."""
         name, size = f"m{len(self._members)}", bytes_for(width)
         unit = min(size, 8)
-        data = b"".join([(row & ones(width)).to_bytes(size, "little") for row in rows])
+        data = to_rows(rows, width)
         data = data.ljust(size << max(len(rows) - 1, 0).bit_length(), b"\0")
         array = Array(f"s->{name}", min(width, WORD))
         self.words[array] = np.frombuffer(data, f"<u{unit}").data

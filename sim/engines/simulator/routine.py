@@ -19,7 +19,7 @@ import numpy as np
 
 from ... import cache
 from ...errors import InputError
-from ..compiler import load_library
+from ..compiler import MODEL_FLAGS, load_library
 from ..native.bytecode import Bytecode
 from ..native.costs import Part
 from ..native.emit import Emitter
@@ -33,7 +33,6 @@ from .kernel import FIRST_FREE
 from .state import State, index_of
 
 _POLICIES = ("auto", "always", "never")
-_FLAGS = ("-O1",)
 
 # How many operations to interpret before compiling: about a third of the time that compiling takes.
 _WORK_FOR_ANY = 4_000_000
@@ -112,7 +111,7 @@ class Routine:
             self._code.sampler = ctypes.addressof(self._sampler)
 
     def _compile(self) -> None:
-        library = load_library(cache.value(self.entry, self._generate).decode(), _FLAGS)
+        library = load_library(cache.value(self.entry, self._generate).decode(), MODEL_FLAGS)
         self._own = np.full(c_uint64.in_dll(library, "own_size").value // 8, -1, np.int64)
         self._code.own = self._own.ctypes.data
         self._code.compiled = ctypes.cast(library.routine, ctypes.c_void_p)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from amaranth.hdl import Signal
 
 from ..circuit import Circuit
-from ..layout import bytes_for
+from ..layout import to_rows
 from ..private import Prepared, ir, source_of, verilog_without_rows
 
 _PUBLIC = "/*verilator public_flat_rd*/"
@@ -188,5 +188,4 @@ def _harness(circuit: Circuit, probes: dict[str, Signal]) -> str:
 def _initial_rows(circuit: Circuit) -> Iterator[bytes]:
     for index, _ in circuit.memories.values():
         cell = circuit.netlist.cells[index]
-        size, mask = bytes_for(cell.width), (1 << cell.width) - 1
-        yield b"".join([(row & mask).to_bytes(size, "little") for row in cell.init])
+        yield to_rows(cell.init, cell.width)
