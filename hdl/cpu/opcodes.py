@@ -7,6 +7,7 @@ Reference: Altirra Hardware Reference Manual, section 3.5.
 
 from dataclasses import dataclass
 from enum import Enum, Flag
+from functools import cached_property
 
 
 class Mode(Enum):
@@ -26,7 +27,7 @@ class Mode(Enum):
     IND = 11  # (abs)
     IZY = 14  # (zp),Y
 
-    @property
+    @cached_property
     def length(self) -> int:
         """Bytes in the instruction, with its opcode."""
         if self in (Mode.IMP, Mode.ACC):

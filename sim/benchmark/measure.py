@@ -1,13 +1,13 @@
 """Times each workload on each engine, taking the engines in turn so that they share any noise."""
 
+import importlib.util
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import Executor
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from colorclock.sim.harness.television import NTSC
 
@@ -19,10 +19,21 @@ from .workloads import spec_of
 T = TypeVar("T")
 
 CLOCKS_PER_FRAME = 228 * NTSC.lines
-TRACED_FRAMES = 4  # Each writes up to 20 MB.
+TRACED_FRAMES = 8  # Each writes tens of megabytes.
 AMARANTH_CLOCKS = 228 * 6
 
-_JUDGE = "judge"
+
+class _Mode(NamedTuple):
+    """A way to run an engine. `own` is as in `time_run`."""
+
+    engine: str
+    label: str
+    suffix: str = ""
+    own: bool = False
+
+
+OFF, VCD, FST, OWN_VCD, OWN_FST = "off", "VCD", "FST", "--trace", "--trace-fst"
+_JUDGE = _Mode("native", "judge")
 
 
 @dataclass(frozen=True)
@@ -31,16 +42,23 @@ class Speed:
     frames_per_second: float
     times_real_time: float
     peak_bytes: int | None
+    trace_bytes_per_frame: float | None
 
     @staticmethod
     def of(timings: Sequence[Timing]) -> "Speed":
         rate = median(timing.clocks / timing.seconds for timing in timings)
-        return Speed(rate, rate / CLOCKS_PER_FRAME, rate / NTSC.clock_hz, timings[-1].peak_bytes)
+        last = timings[-1]
+        size = last.trace_bytes and last.trace_bytes / last.clocks * CLOCKS_PER_FRAME
+        return Speed(rate, rate / CLOCKS_PER_FRAME, rate / NTSC.clock_hz, last.peak_bytes, size)
 
 
 @dataclass(frozen=True)
 class Result:
-    """`agrees` is whether every timed run gave the pixels, sound and RAM that `native` gives."""
+    """Attributes:
+    traced: With our own writer, to VCD.
+    agrees: Whether every timed run gave the pixels, sound and RAM that `native` gives.
+    other_traces: By label: `FST` on `native`, and Verilator's own two.
+    """
 
     workload: str
     machine: str
@@ -50,6 +68,7 @@ class Result:
     untraced: Speed
     traced: Speed
     agrees: bool
+    other_traces: dict[str, Speed] = field(default_factory=dict)
 
 
 def measure(
@@ -88,15 +107,15 @@ class _Session:
 
         self._tell(f"{workload}: timing")
         starts = self._starts(workload)
-        with ExitStack() as stack:
-            names = *self._engines, _JUDGE
-            processes = {name: stack.enter_context(fresh_process(self._cache)) for name in names}
-            untraced = self._speeds(processes, workload, frames, None)
-            traced = self._speeds(processes, workload, min(frames, TRACED_FRAMES), self._trace)
-        for engine in self._engines:
-            (off, off_agrees), (on, on_agrees) = untraced[engine], traced[engine]
+        speeds: dict[str, dict[str, Speed]] = {engine: {} for engine in self._engines}
+        agrees = dict.fromkeys(self._engines, True)
+        for mode, speed, is_right in self._speeds(workload, frames):
+            speeds[mode.engine][mode.label] = speed
+            agrees[mode.engine] &= is_right
+        for engine, own in speeds.items():
             times = self._builds[machine, engine], starts[engine]
-            yield Result(workload, machine, engine, *times, off, on, off_agrees and on_agrees)
+            usual = own.pop(OFF), own.pop(VCD)
+            yield Result(workload, machine, engine, *times, *usual, agrees[engine], own)
 
     def _starts(self, workload: str) -> dict[str, float]:
         self._once(worker.time_start, workload, "native", 0)  # Assembles the ROMs.
@@ -109,25 +128,38 @@ class _Session:
                     times.append(self._once(worker.time_start, workload, engine, 0))
         return {engine: median(times) for engine, times in starts.items()}
 
-    def _speeds(
-        self, processes: Mapping[str, Executor], workload: str, frames: int, trace: Path | None
-    ) -> dict[str, tuple[Speed, bool]]:
-        """Each engine's speed, and whether it agreed with a run of `native` of the same length."""
+    def _speeds(self, workload: str, frames: int) -> Iterator[tuple[_Mode, Speed, bool]]:
+        """With each, whether it agreed with a run of `native` of the same length."""
 
-        def run(process: str, engine: str, clocks: int, trace: Path | None) -> Timing:
-            job = processes[process].submit(worker.time_run, workload, engine, clocks, trace)
-            return job.result()
+        def clocks(mode: _Mode) -> int:
+            if mode.engine == "amaranth":
+                return AMARANTH_CLOCKS
+            return (min(frames, TRACED_FRAMES) if mode.suffix else frames) * CLOCKS_PER_FRAME
 
-        lengths = {
-            engine: AMARANTH_CLOCKS if engine == "amaranth" else frames * CLOCKS_PER_FRAME
-            for engine in self._engines
-        }
-        timings: dict[str, list[Timing]] = {engine: [] for engine in self._engines}
-        for _ in range(self._rounds):
-            for engine, clocks in lengths.items():
-                timings[engine].append(run(engine, engine, clocks, trace))
-        speeds = {}
-        for engine, each in timings.items():
-            right = run(_JUDGE, "native", lengths[engine], None).digest
-            speeds[engine] = Speed.of(each), all(timing.digest == right for timing in each)
-        return speeds
+        def run(mode: _Mode, clocks: int) -> Timing:
+            trace = self._trace.with_suffix(mode.suffix) if mode.suffix else None
+            job = worker.time_run, workload, mode.engine, clocks, trace, mode.own
+            timing = processes[mode].submit(*job).result()
+            if trace:
+                trace.unlink()
+            return timing
+
+        timings: dict[_Mode, list[Timing]] = {m: [] for e in self._engines for m in _modes(e)}
+        with ExitStack() as stack:
+            processes = {
+                mode: stack.enter_context(fresh_process(self._cache)) for mode in (*timings, _JUDGE)
+            }
+            for _ in range(self._rounds):
+                for mode, each in timings.items():
+                    each.append(run(mode, clocks(mode)))
+            for mode, each in timings.items():
+                right = run(_JUDGE, clocks(mode)).digest
+                yield mode, Speed.of(each), all(timing.digest == right for timing in each)
+
+
+def _modes(engine: str) -> Iterator[_Mode]:
+    yield from (_Mode(engine, OFF), _Mode(engine, VCD, ".vcd"))
+    if engine == "native" and importlib.util.find_spec("pylibfst"):
+        yield _Mode(engine, FST, ".fst")
+    if engine == "verilator":
+        yield from (_Mode(engine, OWN_VCD, ".vcd", True), _Mode(engine, OWN_FST, ".fst", True))

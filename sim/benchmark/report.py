@@ -12,12 +12,12 @@ from pathlib import Path
 from colorclock.sim import tools
 from colorclock.sim.engines.compiler import find_compiler
 
-from .measure import Result, Speed
+from .measure import FST, OFF, OWN_FST, OWN_VCD, VCD, Result, Speed
 from .tables import figure, markdown
 
 _HEADINGS = (
     *("Program", "Engine", "Trace", "M clocks/s", "Frames/s", "x real time"),
-    *("Peak MB", "Cold build, s", "Warm start, s"),
+    *("MB a frame", "Peak MB", "Cold build, s", "Warm start, s"),
 )
 
 
@@ -43,8 +43,9 @@ def as_table(results: Sequence[Result]) -> str:
     for result in results:
         names = f"{result.workload} ({result.machine.upper()})", result.engine
         times = figure(result.cold_build_seconds), figure(result.warm_start_seconds)
-        rows.append([*names, "off", *_speed(result.untraced), *times])
-        rows.append(["", "", "on", *_speed(result.traced), "", ""])
+        rows.append([*names, OFF, *_speed(result.untraced), *times])
+        for label, speed in {VCD: result.traced, **result.other_traces}.items():
+            rows.append(["", "", label, *_speed(speed), "", ""])
     return markdown(rows, text_columns=3)
 
 
@@ -54,16 +55,25 @@ def comparisons(results: Sequence[Result]) -> list[str]:
     lines = []
     for (workload, engine), ours in found.items():
         if engine == "native" and (theirs := found.get((workload, "verilator"))):
-            off = ours.untraced.clocks_per_second / theirs.untraced.clocks_per_second
-            on = ours.traced.clocks_per_second / theirs.traced.clocks_per_second
-            lines.append(f"{workload}: native is {off:.1f} times verilator, and {on:.1f} tracing.")
+            pairs = {
+                "verilator": (ours.untraced, theirs.untraced),
+                f"its {OWN_VCD}": (ours.traced, theirs.other_traces.get(OWN_VCD)),
+                f"its {OWN_FST}": (ours.other_traces.get(FST), theirs.other_traces.get(OWN_FST)),
+            }
+            ratios = (
+                f"{a.clocks_per_second / b.clocks_per_second:.1f} times {what}"
+                for what, (a, b) in pairs.items()
+                if a and b
+            )
+            lines.append(f"{workload}: native is {', '.join(ratios)}.")
     return lines
 
 
 def _speed(speed: Speed) -> list[str]:
     rates = speed.clocks_per_second / 1e6, speed.frames_per_second, speed.times_real_time
     memory = "" if speed.peak_bytes is None else f"{speed.peak_bytes / 2**20:.0f}"
-    return [*map(figure, rates), memory]
+    size = figure(speed.trace_bytes_per_frame / 1e6) if speed.trace_bytes_per_frame else ""
+    return [*map(figure, rates), size, memory]
 
 
 def _processor() -> str:

@@ -4,12 +4,15 @@ import os
 import sys
 import time
 import zlib
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
+from colorclock.sim.debug.trace import tracing
 from colorclock.sim.engines import start
+from colorclock.sim.engines.verilator import VerilatorEngine
 from colorclock.sim.harness.harness import Snapshot
 from colorclock.sim.harness.raster import Raster
 from colorclock.sim.loading import programs
@@ -30,6 +33,7 @@ class Timing(NamedTuple):
     digest: int
     """Of every pixel and sound sample that the run made, and of RAM at its end."""
     peak_bytes: int | None
+    trace_bytes: int | None = None
 
 
 def cpu_seconds() -> float:
@@ -58,8 +62,14 @@ def time_start(workload: str, engine: str, frames: int) -> float:
 _prepared: dict[str, tuple[Target, Snapshot]] = {}
 
 
-def time_run(workload: str, engine: str, clocks: int, trace: Path | None) -> Timing:
-    """Every call runs the same stretch of the workload. A trace has every signal, and no notes."""
+def time_run(
+    workload: str, engine: str, clocks: int, trace: Path | None, own: bool = False
+) -> Timing:
+    """Every call runs the same stretch of the workload. A trace has every signal, and no notes.
+
+    Args:
+        own: Whether it is Verilator that writes the trace.
+    """
     if workload not in _prepared:
         target = _prepare(workload, engine)
         _prepared[workload] = target, target.harness.snapshot()
@@ -75,18 +85,27 @@ def time_run(workload: str, engine: str, clocks: int, trace: Path | None) -> Tim
         hashing += time.process_time_ns() - before
 
     harness.listeners = [add_frame]
-    if trace:
-        harness.engine.start_trace(trace, target.signals, harness.tv.period_ps)
-    try:
+    with ExitStack() as stack:
+        if trace:
+            stack.enter_context((_own_trace if own else _trace)(target, trace))
         harness.run(cycles=1)  # Loads whatever a trace needs.
         first, before = harness.engine.clock, time.process_time_ns()
         _play(target, workloads.find(workload).controls, clocks)
-        seconds = (time.process_time_ns() - before - hashing) / 1e9
-    finally:
-        harness.engine.stop_trace()
+    seconds = (time.process_time_ns() - before - hashing) / 1e9
     for rest in harness.driver.ram, harness.save().samples:
         digest = zlib.crc32(rest.data, digest)
-    return Timing(harness.engine.clock - first, seconds, digest, _peak_bytes())
+    size = trace.stat().st_size if trace else None
+    return Timing(harness.engine.clock - first, seconds, digest, _peak_bytes(), size)
+
+
+def _trace(target: Target, path: Path) -> AbstractContextManager[None]:
+    return tracing(target, path, list(target.signals))
+
+
+def _own_trace(target: Target, path: Path) -> AbstractContextManager[None]:
+    engine = target.harness.engine
+    assert isinstance(engine, VerilatorEngine)
+    return engine.own_trace(path, target.harness.tv.period_ps)
 
 
 def _play(target: Target, controls: tuple[str, ...], clocks: int) -> None:

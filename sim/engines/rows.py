@@ -17,7 +17,7 @@ from .layout import Layout, bytes_for
 from .pages import Pager, Pages
 from .trace.notes import Notes
 from .trace.writer import TraceWriter
-from .view import MemoryRow, View
+from .view import MemoryRow, View, aligned
 
 Saved = TypeVar("Saved")
 
@@ -171,7 +171,7 @@ class RowEngine(Engine, Generic[Saved]):
             view = View(self._layout, *self._traced, self._recording or ())
         self._view = view
         size = self._view.row_size
-        self._batch = np.zeros((max(1, _BATCH_BYTES // max(size, 128)), size), np.uint8)
+        self._batch = aligned(max(1, _BATCH_BYTES // max(size, 128)), size)
 
     def snapshot(self) -> object:
         return _Snapshot(type(self), self._layout, self.clock, self._pager.pack(self._save()))

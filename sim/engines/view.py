@@ -103,6 +103,12 @@ class View:
             self._end, self._widths[8 * start] = start + size, width
 
 
+def aligned(count: int, size: int) -> NDArray[np.uint8]:
+    """Rows of zeros that start with a line of the CPU's cache."""
+    memory = np.zeros(count * size + BLOCK, np.uint8)
+    return memory[-memory.ctypes.data % BLOCK :][: count * size].reshape(count, size)
+
+
 def _part(layout: Layout, name: str) -> _Part:
     match = _MEMORY_ROW.fullmatch(name) if name.endswith("]") else None
     if match and match[1] in layout.memories:

@@ -13,6 +13,7 @@ struct block {
     uint64_t firsts, odds, thirds; /* of plain variables: byte 0, bytes 1 and 3, byte 2 */
     uint64_t in_runs, pending;
     uint64_t is_mixed; /* Not all of its bytes are plain variables. */
+    uint64_t padding[2];
     uint64_t masks[64], changes[64]; /* For a plain variable's byte 0: its entry with no value. */
     struct run runs[64];
 };

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..compiler import load_library, vector_flags
-from ..view import BLOCK, View
+from ..view import BLOCK, View, aligned
 
 END_OF_CLOCK = 0xFFFFFFFF
 
@@ -27,6 +27,7 @@ _BLOCK = np.dtype(
     [
         ("before", "u1", BLOCK),
         *((mask, "u8") for mask in (*_MASKS, "pending", "is_mixed")),
+        ("padding", "u8", 2),
         ("masks", "u8", BLOCK),
         ("changes", "u8", BLOCK),
         ("runs", "u8", (BLOCK, 2)),
@@ -136,7 +137,7 @@ class CompiledFinder(Finder):
         self, view: View, variables: Iterable[Variable], most: int, head_size: int
     ) -> None:
         super().__init__(view, variables, most, head_size)
-        self._blocks = blocks = np.zeros(view.row_size // BLOCK, _BLOCK)
+        self._blocks = blocks = aligned(view.row_size // BLOCK, _BLOCK.itemsize).view(_BLOCK)[:, 0]
         plain = np.array([each[:2] for each in self.variables[: self._plain]], int).reshape(-1, 2)
         starts, widths = plain[:, 0] // 8, plain[:, 1]
         at = divmod(starts, BLOCK)

@@ -16,6 +16,9 @@ from .format import CLOCK_NAME, Format, Stretch, word
 
 _PICOSECONDS = -12
 _CLOCK_HANDLE = 1  # libfst numbers variables as they are declared
+# Changes in a block. libfst's own 128 MB make a file a third of the size, but it compresses a block
+# by following links all over it, which takes twice as long once that has outgrown the CPU's cache.
+_BLOCK = 400_000
 _EMITTERS = ("TimeChange", "ValueChange", "VariableLengthValueChange")
 
 
@@ -49,6 +52,7 @@ class Fst(Format):
         self._library = np.array([int(ffi.cast("uintptr_t", each)) for each in pointers], np.uint64)
         self._digits = np.empty(max((each.width for each in variables), default=0) + 64, np.uint8)
         self._emit = c_library().emit_changes if compiled else None
+        self._in_block = 0
 
     def write(self, stretch: Stretch) -> None:
         if self._emit is None:
@@ -57,6 +61,10 @@ class Fst(Format):
             cursor = self._cursor(stretch)
             tables = self._library, self._handles, self._digits
             self._emit(cursor.ctypes.data, *(table.ctypes.data for table in tables))
+        self._in_block += len(stretch.entries)
+        if self._in_block >= _BLOCK:
+            self._lib.fstWriterFlushContext(self._file)
+            self._in_block = 0
 
     def close(self, end: int | None) -> None:
         lib = self._lib

@@ -15,7 +15,7 @@ from .fst import Fst
 from .notes import Notes, NoteTable
 from .vcd import Vcd
 
-_STRETCH = 1 << 12  # clocks that are gathered before they are written
+_STRETCH = 1 << 14  # clocks that are gathered before they are written
 
 
 class TraceWriter:

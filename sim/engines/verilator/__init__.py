@@ -8,6 +8,8 @@ moves between them.
 import ctypes
 import json
 import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
 from ctypes import c_char_p, c_int64, c_size_t, c_void_p
 from pathlib import Path
 
@@ -19,7 +21,7 @@ from ..compiler import address_of
 from ..generated import generated_files
 from ..layout import Layout, bytes_for
 from ..rows import RowEngine
-from .build import build_library
+from .build import OWN_TRACING, build_library
 
 Variable = tuple[str, str, int, int]
 """A scope, a name, a width and a depth."""
@@ -65,6 +67,7 @@ class VerilatorEngine(RowEngine[list[NDArray[np.uint8]]]):
 
         self._models: dict[str, _Model] = {}
         self._model = self._instance(_PLAIN)
+        self._runner = _PLAIN
         self._settled = False
         for variable, value in places["initial"]:
             self._assign(variable, value)
@@ -73,6 +76,21 @@ class VerilatorEngine(RowEngine[list[NDArray[np.uint8]]]):
             size = bytes_for(info.width) * info.depth
             self._write(name, 0, contents[:size])
             contents = contents[size:]
+
+    @contextmanager
+    def own_trace(self, path: Path, period_ps: int) -> Iterator[None]:
+        """For the benchmark: Verilator's `--trace`, or `--trace-fst`, with one dump a clock."""
+        files, tracing = (self._files["design.v"], self._files[_PLAIN]), OWN_TRACING[path.suffix]
+        model = self._models[path.suffix] = _Model(
+            build_library(self._name, *files, tracing=tracing)
+        )
+        model.library.open_dump(model.handle, bytes(path), c_int64(period_ps))
+        self._runner = path.suffix
+        try:
+            yield
+        finally:
+            self._runner = _PLAIN
+            model.library.close_dump(model.handle)
 
     def _instance(self, harness: str) -> _Model:
         if harness not in self._models:
@@ -120,7 +138,7 @@ class VerilatorEngine(RowEngine[list[NDArray[np.uint8]]]):
         self._settled = False
 
     def _run(self, clocks: int, samples: NDArray[np.uint32] | None) -> int:
-        model = self._ready(_PLAIN)
+        model = self._ready(self._runner)
         done: int = model.library.run(model.handle, clocks, address_of(samples))
         return abs(done)
 

@@ -7,6 +7,15 @@
 #include "Vharness__Syms.h"
 #include "verilated_syms.h"
 
+// The benchmark builds models with Verilator's own tracing.
+#if VM_TRACE_FST
+#include "verilated_fst_c.h"
+using Dumper = VerilatedFstC;
+#elif VM_TRACE
+#include "verilated_vcd_c.h"
+using Dumper = VerilatedVcdC;
+#endif
+
 namespace {
 
 struct Copy { const uint8_t *from; size_t to; };
@@ -15,10 +24,18 @@ struct Model {
     VerilatedContext context;
     Vharness *top;
     std::vector<Copy> copies[9];  // What makes a row, by size in bytes.
+#if VM_TRACE
+    Dumper *dumper = nullptr;
+    uint64_t time, period;
+#endif
 };
 
-inline bool step(Vharness *top, uint32_t *sample)
+inline bool step(Model *model, uint32_t *sample)
 {
+#if VM_TRACE
+    model->dumper->dump(model->time += model->period);
+#endif
+    Vharness *top = model->top;
     bool stop = top->stop;
     if (sample)
         *sample = top->sample;
@@ -42,6 +59,9 @@ Model *create()
 {
     Model *model = new Model;
     model->context.threads(1);
+#if VM_TRACE
+    model->context.traceEverOn(true);
+#endif
     model->top = new Vharness(&model->context, "TOP");
     model->top->clk = 0;
     model->top->eval();
@@ -70,6 +90,22 @@ void settle(Model *model)
     model->top->eval();
 }
 
+#if VM_TRACE
+void open_dump(Model *model, const char *path, uint64_t period)
+{
+    model->dumper = new Dumper;
+    model->time = 0, model->period = period;
+    model->top->trace(model->dumper, 99);
+    model->dumper->open(path);
+}
+
+void close_dump(Model *model)
+{
+    model->dumper->close();
+    delete model->dumper;
+}
+#endif
+
 void add_to_row(Model *model, const uint8_t *from, size_t to, size_t size)
 {
     for (size_t done = 0, piece = size > 8 ? 4 : size; done < size; done += piece)
@@ -80,7 +116,7 @@ void add_to_row(Model *model, const uint8_t *from, size_t to, size_t size)
 int64_t run(Model *model, int64_t clocks, uint32_t *samples)
 {
     for (int64_t done = 0; done < clocks; done++)
-        if (step(model->top, samples ? samples + done : nullptr))
+        if (step(model, samples ? samples + done : nullptr))
             return -(done + 1);
     return clocks;
 }

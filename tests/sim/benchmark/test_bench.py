@@ -1,6 +1,7 @@
 """The benchmark's bookkeeping. No test here judges a time."""
 
 import json
+from contextlib import nullcontext
 
 import pytest
 
@@ -9,25 +10,53 @@ from colorclock.sim.benchmark import measure, report, worker
 from colorclock.sim.benchmark.measure import Result, Speed
 from colorclock.sim.benchmark.worker import Timing
 from colorclock.sim.benchmark.workloads import WORKLOADS
+from colorclock.sim.engines import start
 from colorclock.sim.testbench.boot import boot
 from tests.needs import program
+from tests.sim.engines.example import EXAMPLE
+from tests.sim.engines.lockstep import everything
+from tests.waves import read_as_surfer
 
 
-def result(engine, rate, agrees=True):
-    speeds = (Speed.of([Timing(clocks, 2.0, 0, 50 << 20)]) for clocks in (2 * rate, rate // 5))
-    return Result("threes", "2600", engine, 3.21, 0.257, *speeds, agrees)
+def speed(rate, trace_bytes=None):
+    return Speed.of([Timing(2 * rate, 2.0, 0, 50 << 20, trace_bytes)])
+
+
+def result(engine, rate, agrees=True, **others):
+    traced = speed(rate // 10, 200 * (rate // 5))
+    return Result("threes", "2600", engine, 3.21, 0.257, speed(rate), traced, agrees, others)
 
 
 def test_the_report():
-    results = [result("native", 35_795_450), result("verilator", 7_159_090)]
+    own = {"--trace": speed(1_789_772), "--trace-fst": speed(100_000)}
+    results = [
+        result("native", 35_795_450, FST=speed(300_000)),
+        result("verilator", 7_159_090, **own),
+    ]
     rows = [line.split("|")[1:-1] for line in report.as_table(results).splitlines()]
     assert [[cell.strip() for cell in row] for row in rows[2:4]] == [
-        ["threes (2600)", "native", "off", "35.8", "599", "10.0", "50", "3.2", "0.26"],
-        ["", "", "on", "3.6", "59.9", "1.0", "50", "", ""],
+        ["threes (2600)", "native", "off", "35.8", "599", "10.0", "", "50", "3.2", "0.26"],
+        ["", "", "VCD", "3.6", "59.9", "1.0", "11.9", "50", "", ""],
     ]
+    assert [row[2].strip() for row in rows[4:]] == ["FST", "off", "VCD", *own]
     assert report.comparisons(results) == [
-        "threes: native is 5.0 times verilator, and 5.0 tracing."
+        "threes: native is 5.0 times verilator, 2.0 times its --trace, 3.0 times its --trace-fst."
     ]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["own.vcd", "own.fst"])
+def test_verilators_own_trace_has_the_run_and_leaves_its_state(tmp_path, name):
+    program("verilator")
+    engine, reference = (start(EXAMPLE, each) for each in ("verilator", "amaranth"))
+    for clocks in 1, 3, 1:
+        with engine.own_trace(tmp_path / name, 1000) if clocks == 3 else nullcontext():
+            for _ in range(clocks):
+                assert engine.run(1) == reference.run(1)
+    assert everything(engine) == everything(reference)
+    changes = read_as_surfer(tmp_path / name)
+    (count,) = (values for name, values in changes.items() if name.endswith(".counter.count"))
+    assert count == {1000: 1, 2000: 2, 3000: 3}
 
 
 @pytest.mark.slow

@@ -4,8 +4,15 @@ import re
 import subprocess
 
 import pytest
+from amaranth.hdl import Module, Signal
+from amaranth.lib import wiring
+from amaranth.lib.memory import Memory
+from amaranth.lib.wiring import Out
 
 from colorclock.sim.engines import Design, start
+from colorclock.sim.engines.trace import changes as finding
+from colorclock.sim.engines.trace import fst as fst_format
+from colorclock.sim.engines.trace import writer
 from colorclock.sim.errors import InputError
 from tests.needs import package, program
 from tests.sim.engines.example import EXAMPLE
@@ -59,6 +66,49 @@ def test_fst_has_what_vcd_has(tmp_path, design, engine):
     assert sorted(tmp_path.iterdir()) == [fst, vcd]
 
 
+def test_short_stretches_and_blocks_lose_nothing(tmp_path, monkeypatch):
+    package("pylibfst")
+    whole = read_as_surfer(trace(tmp_path / "whole.vcd", clocks=100))
+    monkeypatch.setattr(writer, "_STRETCH", 7)
+    monkeypatch.setattr(fst_format, "_BLOCK", 100)
+    for name in "t.vcd", "t.fst":
+        assert read_as_surfer(trace(tmp_path / name, clocks=100)) == whole
+
+
+def test_a_processor_without_avx2_gives_the_same_text(tmp_path, monkeypatch):
+    usual = trace(tmp_path / "usual.vcd", clocks=300)
+    for flags in [], ["-U__SSE2__"]:
+        monkeypatch.setattr(finding, "vector_flags", flags.copy)
+        finding.c_library.cache_clear()
+        try:
+            assert trace(tmp_path / "t.vcd", clocks=300).read_bytes() == usual.read_bytes()
+        finally:
+            finding.c_library.cache_clear()
+
+
+def test_the_busiest_variables_get_the_shortest_codes(tmp_path):
+    rows = [f"rows[{n}]" for n in range(200)]
+
+    class Quiet(wiring.Component):
+        zero: Out(1)
+
+        def elaborate(self, platform):
+            m = Module()
+            m.submodules.rows = Memory(shape=8, depth=len(rows), init=[])
+            count = Signal(20)
+            m.d.sync += count.eq(count + 1)
+            return m
+
+    text = trace(tmp_path / "t.vcd", Design("quiet", Quiet), "amaranth", [*rows, "count"])
+    codes = {name: code for code, name in re.findall(r"(\S+) (\S+) \$end", text.read_text())}
+    assert (len(codes["count"]), len(codes["rows[199]"])) == (1, 2)
+
+
+def test_a_trace_of_no_clocks_has_its_header(tmp_path):
+    text = trace(tmp_path / "t.vcd", names=["count"], clocks=0).read_text()
+    assert " count $end" in text and text.endswith("$enddefinitions $end\n")
+
+
 def test_every_engine_traces_rows_of_memories(tmp_path):
     names = ["ram[1]", "rom[0x0]", "count"]
     native, reference = (trace(tmp_path / e, EXAMPLE, e, names) for e in ("native", "amaranth"))
@@ -81,8 +131,9 @@ def test_a_recording_can_begin_and_end_within_a_trace(tmp_path):
     assert (tmp_path / "both.vcd").read_bytes() == alone.read_bytes()
 
 
-def test_long_times_are_written_whole(tmp_path):
-    period, engine = 99_999_989, start(EXAMPLE)
+@pytest.mark.parametrize("period", [999_999, 33_333_331, 99_999_989, 200_000_000, 10**15 + 1])
+def test_long_times_are_written_whole(tmp_path, period):
+    engine = start(EXAMPLE)
     engine.start_trace(tmp_path / "t.vcd", ["count"], period)
     while engine.clock < 300:
         engine.run(1)
