@@ -1,6 +1,5 @@
 """Times each workload on each engine, taking the engines in turn so that they share any noise."""
 
-import importlib.util
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
@@ -9,6 +8,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple, TypeVar
 
+from colorclock.sim.errors import InputError
 from colorclock.sim.harness.television import NTSC
 
 from . import worker
@@ -33,6 +33,11 @@ class _Mode(NamedTuple):
 
 
 OFF, VCD, FST, OWN_VCD, OWN_FST = "off", "VCD", "FST", "--trace", "--trace-fst"
+_OTHER_TRACES = (
+    _Mode("native", FST, ".fst"),
+    _Mode("verilator", OWN_VCD, ".vcd", own=True),
+    _Mode("verilator", OWN_FST, ".fst", own=True),
+)
 _JUDGE = _Mode("native", "judge")
 
 
@@ -54,10 +59,12 @@ class Speed:
 
 @dataclass(frozen=True)
 class Result:
-    """Attributes:
-    traced: With our own writer, to VCD.
-    agrees: Whether every timed run gave the pixels, sound and RAM that `native` gives.
-    other_traces: By label: `FST` on `native`, and Verilator's own two.
+    """One workload on one engine.
+
+    Attributes:
+        traced: With our own writer, to VCD.
+        agrees: Whether every timed run gave the pixels, sound and RAM that `native` gives.
+        other_traces: By label: `FST` on `native`, and Verilator's own two.
     """
 
     workload: str
@@ -105,7 +112,6 @@ class _Session:
                 seconds = self._once(worker.time_build, workload, engine, self._trace)
                 self._builds[machine, engine] = seconds
 
-        self._tell(f"{workload}: timing")
         starts = self._starts(workload)
         speeds: dict[str, dict[str, Speed]] = {engine: {} for engine in self._engines}
         agrees = dict.fromkeys(self._engines, True)
@@ -144,7 +150,8 @@ class _Session:
                 trace.unlink()
             return timing
 
-        timings: dict[_Mode, list[Timing]] = {m: [] for e in self._engines for m in _modes(e)}
+        timings: dict[_Mode, list[Timing]] = {mode: [] for mode in self._modes(workload)}
+        self._tell(f"{workload}: timing")
         with ExitStack() as stack:
             processes = {
                 mode: stack.enter_context(fresh_process(self._cache)) for mode in (*timings, _JUDGE)
@@ -156,10 +163,16 @@ class _Session:
                 right = run(_JUDGE, clocks(mode)).digest
                 yield mode, Speed.of(each), all(timing.digest == right for timing in each)
 
-
-def _modes(engine: str) -> Iterator[_Mode]:
-    yield from (_Mode(engine, OFF), _Mode(engine, VCD, ".vcd"))
-    if engine == "native" and importlib.util.find_spec("pylibfst"):
-        yield _Mode(engine, FST, ".fst")
-    if engine == "verilator":
-        yield from (_Mode(engine, OWN_VCD, ".vcd", True), _Mode(engine, OWN_FST, ".fst", True))
+    def _modes(self, workload: str) -> Iterator[_Mode]:
+        """Those that can be had here: FST needs a library, and Verilator's needs zlib's headers."""
+        for engine in self._engines:
+            yield from (_Mode(engine, OFF), _Mode(engine, VCD, ".vcd"))
+        for mode in (each for each in _OTHER_TRACES if each.engine in self._engines):
+            self._tell(f"{workload}: preparing {mode.label} on {mode.engine}")
+            trace = self._trace.with_suffix(mode.suffix)
+            try:
+                self._once(worker.time_run, workload, mode.engine, 0, trace, mode.own)
+            except InputError as error:
+                self._tell(f"{workload}: leaving it out, as {error}")
+            else:
+                yield mode

@@ -81,9 +81,8 @@ class VerilatorEngine(RowEngine[list[NDArray[np.uint8]]]):
     def own_trace(self, path: Path, period_ps: int) -> Iterator[None]:
         """For the benchmark: Verilator's `--trace`, or `--trace-fst`, with one dump a clock."""
         files, tracing = (self._files["design.v"], self._files[_PLAIN]), OWN_TRACING[path.suffix]
-        model = self._models[path.suffix] = _Model(
-            build_library(self._name, *files, tracing=tracing)
-        )
+        library = build_library(self._name, *files, tracing=tracing)
+        model = self._models[path.suffix] = _Model(library)
         model.library.open_dump(model.handle, bytes(path), c_int64(period_ps))
         self._runner = path.suffix
         try:

@@ -29,7 +29,7 @@ _CURE = "install Verilator 5 and a C++ compiler, or use the native engine"
 
 
 class Tracing(NamedTuple):
-    """What Verilator's own tracing adds to its command, the compiler's, the runtime and the link."""
+    """What Verilator's own tracing adds to each step of a build."""
 
     verilator: tuple[str, ...] = ()
     compiler: tuple[str, ...] = ()
