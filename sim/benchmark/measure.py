@@ -144,8 +144,8 @@ class _Session:
 
         def run(mode: _Mode, clocks: int) -> Timing:
             trace = self._trace.with_suffix(mode.suffix) if mode.suffix else None
-            job = worker.time_run, workload, mode.engine, clocks, trace, mode.own
-            timing = processes[mode].submit(*job).result()
+            job = workload, mode.engine, clocks, trace, mode.own
+            timing = processes[mode].submit(worker.time_run, *job).result()
             if trace:
                 trace.unlink()
             return timing
