@@ -124,9 +124,7 @@ class Fixture(wiring.Component):
             m.d.comb += stack.write.eq(cpu.halt_n & taps.in_stack)
 
         top.submodules.program = program = _register_names(cpu, taps.registers)
-        location = _location(program, taps.memories)
-        bank = Signal(events.BANK_BITS)
-        program.d.comb += bank.eq(taps.bank)
+        *location, bank = _location(m, program, taps)
         beam = Cat(machine.video.x, _padded(taps.line, events.LINE_BITS))
         seen = Cat(bus.addr, bus.rw, cpu.sync, goes_on, stack.overrun, beam, bank)
         event = self._compare(m, seen, location)
@@ -150,7 +148,7 @@ class Fixture(wiring.Component):
         top.submodules.bus = _data_lines(m, cpu)
         return top
 
-    def _compare(self, m: Module, seen: Value, location: tuple[Value, Value]) -> Signal:
+    def _compare(self, m: Module, seen: Value, location: Sequence[Value]) -> Signal:
         """The comparator. It keeps what the CPU reached at the last event, for the host."""
         bus = self.machine.cpu.bus
         event = Signal()
@@ -210,15 +208,22 @@ def _register_names(cpu: Cpu6502, maps: Sequence[RegisterMap]) -> Module:
     return m
 
 
-def _location(m: Module, memories: Mapping[str, tuple[Value, Value]]) -> tuple[Value, Value]:
-    """The memory and the row that the CPU reaches, whichever bank is switched in."""
-    shape: Any = enum.Enum("Memory", ["-", *memories], start=0)  # type: ignore[call-arg]
-    memory = Signal(shape)
-    row = Signal(max(len(its_row) for _, its_row in memories.values()))
-    for name, (is_reached, its_row) in memories.items():
-        with m.If(is_reached):
-            m.d.comb += [memory.eq(shape[name]), row.eq(its_row)]
-    return Value.cast(memory), row
+def _location(fixture: Module, program: Module, taps: Taps) -> list[Value]:
+    """The memory and the row that the CPU reaches, whichever bank is switched in; and that bank.
+
+    A trace of `program` has every named signal that it reads, so the fixture works them out.
+    """
+    names: Any = enum.Enum("Memory", ["-", *taps.memories], start=0)  # type: ignore[call-arg]
+    row_bits = max(len(its_row) for _, its_row in taps.memories.values())
+    shapes = {"memory": names, "row": row_bits, "bank": events.BANK_BITS}
+    memory, row, bank = results = [Signal(shape, name="") for shape in shapes.values()]
+    for name, (is_reached, its_row) in taps.memories.items():
+        with fixture.If(is_reached):
+            fixture.d.comb += [memory.eq(names[name]), row.eq(its_row)]
+    fixture.d.comb += bank.eq(taps.bank)
+    for (name, shape), result in zip(shapes.items(), results, strict=True):
+        program.d.comb += Signal(shape, name=name).eq(result)
+    return list(map(Value.cast, results))
 
 
 def named(registers: type[Enum], *only: str) -> dict[str, Enum]:

@@ -60,6 +60,8 @@ static inline const struct state *state_of(const struct cursor *at, const struct
                                            uint32_t value)
 {
     const struct state *state = at->states + v->first_state;
+    if (value < v->state_count && state[value].value == value) /* They mostly count from 0. */
+        return state + value;
     for (size_t count = v->state_count; count > 1; count -= count / 2)
         if (state[count / 2].value <= value)
             state += count / 2;

@@ -56,7 +56,8 @@ def c_library() -> ctypes.CDLL:
     files = "changes.h", "changes.c", "vcd.c", "fst.c"
     source = "".join(Path(__file__).with_name(name).read_text("utf-8") for name in files)
     library = load_library(source, ["-O2", *vector_flags()])
-    for name, arguments in ("find_in_rows", 4), ("format_changes", 5), ("emit_changes", 4):
+    counts = {"find_in_rows": 4, "tabulate": 6, "format_changes": 5, "emit_changes": 4}
+    for name, arguments in counts.items():
         function = getattr(library, name)
         function.restype, function.argtypes = ctypes.c_size_t, [ctypes.c_size_t] * arguments
     return library

@@ -1,7 +1,7 @@
-/* Turns changes into the text of a VCD file. vcd.py makes the tables. */
+/* Turns changes into the text of a VCD file. */
 
-/* A value as it is written. Each kind of narrow variable has a table of all of its own. */
-struct value { char text[15]; uint8_t size; };
+/* A change as it is written. A narrow variable has a table of these, by value. */
+struct line { char text[15]; uint8_t size; };
 
 /* In place of a table's address. */
 enum { NO_TABLE, ONE_WORD };
@@ -91,6 +91,8 @@ static inline char *put_value(char *text, const struct cursor *at, const struct 
         *text++ = 's';
         return put_decimal(text, change->value);
     }
+    if (v->width == 1)
+        return put_binary(text, change->value, 1);
     while (change < last && !change->value)
         change++;
     text = put_word(text, change->value);
@@ -99,8 +101,31 @@ static inline char *put_value(char *text, const struct cursor *at, const struct 
     return text;
 }
 
-/* Stops after the clock that takes the text past `enough` bytes, and returns their number.
-   `tables` begins with NO_TABLE, for END_OF_CLOCK. */
+/* Fills in `tables`, and room for the `lines` of every variable of up to `narrow` bits.
+   `text` is for a line of any length. */
+void tabulate(const struct cursor *at, uintptr_t *tables, const struct ending *endings, char *text,
+              struct line *lines, size_t narrow)
+{
+    *tables++ = NO_TABLE; /* for END_OF_CLOCK */
+    for (uint32_t n = 0; n < at->first_name; n++) {
+        const struct variable *v = at->variables + n;
+        tables[n] = v->state_count || v->width > 32 ? NO_TABLE : ONE_WORD;
+        if (!v->width || v->width > narrow)
+            continue;
+        size_t longest = 0;
+        struct line *first = lines;
+        for (struct change each = {0, n}; !(each.value >> v->width); each.value++, lines++) {
+            const struct change *next = &each;
+            size_t size = put_ending(put_value(text, at, &next), endings + n) - text;
+            __builtin_memcpy(lines, text, sizeof *lines);
+            lines->size = size, longest = size > longest ? size : longest;
+        }
+        if (longest <= sizeof lines->text)
+            tables[n] = (uintptr_t)first;
+    }
+}
+
+/* Stops after the clock that takes the text past `enough` bytes, and returns their number. */
 size_t format_changes(struct cursor *at, const uintptr_t *tables, const struct ending *endings,
                       char *start, size_t enough)
 {
@@ -119,12 +144,16 @@ size_t format_changes(struct cursor *at, const uintptr_t *tables, const struct e
             ptrdiff_t variable = (int32_t)change->variable;
             uintptr_t table = tables[variable];
             if (table > ONE_WORD) {
-                do {
-                    const struct value *value = (const struct value *)table + change++->value;
-                    size_t size = value->size;
-                    __builtin_memcpy(text, value, sizeof *value);
-                    text = put_ending(text + size, endings + variable);
-                } while ((table = tables[variable = (int32_t)change->variable]) > ONE_WORD);
+                const struct line *line = (const struct line *)table + change++->value;
+ size_t size = line->size;
+                table = tables[variable = (int32_t)change->variable];
+                while (table > ONE_WORD) {
+                    const struct line *next = (const struct line *)table + change++->value;
+ size_t next_size = next->size;
+                    table = tables[variable = (int32_t)change->variable];
+                    __builtin_memcpy(text, line, 16); text += size, line = next, size = next_size;
+                }
+                __builtin_memcpy(text, line, 16); text += size;
             }
             for (; table == ONE_WORD; table = tables[variable = (int32_t)change->variable])
                 text = put_ending(put_word(text, change++->value), endings + variable);

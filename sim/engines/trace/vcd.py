@@ -1,12 +1,10 @@
 """Value change dumps: IEEE 1364-2005 section 18, with GTKWave's `string` variables for text."""
 
-import functools
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .changes import Entries, Variable, c_library
 from .format import CLOCK_NAME, Format, Stretch, word
@@ -16,10 +14,10 @@ _CODE_LETTERS = re.sub(r"[$#\d]", "", "".join(map(chr, range(ord("!"), ord("~") 
 _ESCAPES = [chr(n) if re.match(r"[!-\[\]-~]", chr(n)) else f"\\{n:03o}" for n in range(256)]
 _CHUNK = 1 << 17  # Text is written while it is still in the CPU's cache.
 _SLACK = 96  # For a line beyond its value, for a clock's times, and for copies that overrun.
-_VALUE, _ENDING = np.dtype("S15,u1"), np.dtype("S7,u1")
+_LINE, _ENDING = np.dtype("S15,u1"), np.dtype("S7,u1")
 _TEXT = "string 1"
 _NARROW = 8  # bits
-_NO_TABLE, _ONE_WORD = range(2)  # in place of a table's address
+_COUNTED = 100_000  # changes, to tell which variables are busiest
 
 
 class Vcd(Format):
@@ -40,16 +38,15 @@ class Vcd(Format):
         super().__init__(variables, names, period)
         self._top, self._count = top, len(variables) + len(self._shown)
         self._endings: list[bytes] | None = None
-        tables = [_NO_TABLE, *(_table_for(each.width, each.states) for each in variables)]
-        self._value_tables = np.array(tables, np.uint64)
+        self._line_tables = np.empty(0, np.uint64)
         self._most_bits = sum(variable.width for variable in variables)
-        self._format = c_library().format_changes if compiled else None
+        self._library = c_library() if compiled else None
         self._text = np.empty(0, np.uint8)
         self._file = path.open("wb")
 
     def write(self, stretch: Stretch) -> None:
         endings = self._begin(stretch.entries) if self._endings is None else self._endings
-        if self._format is None:
+        if self._library is None:
             self._file.writelines(self._format_slowly(stretch, endings))
             return
         # A clock can have every variable.
@@ -57,9 +54,15 @@ class Vcd(Format):
         if len(self._text) < most:
             self._text = np.empty(most, np.uint8)
         cursor, text = self._cursor(stretch), self._text.data
-        tables = cursor, self._value_tables, self._ending_table, self._text
+        if is_first := not len(self._line_tables):
+            self._line_tables = np.empty(len(self._variables) + 1, np.uint64)
+        tables = cursor, self._line_tables, self._ending_table, self._text
         arguments = [table.ctypes.data for table in tables]
-        while size := self._format(*arguments, _CHUNK):
+        if is_first:
+            widths = (each.width for each in self._variables if each.width <= _NARROW)
+            self._lines = np.empty(sum(1 << width for width in widths), _LINE)
+            self._library.tabulate(*arguments, self._lines.ctypes.data, _NARROW)
+        while size := self._library.format_changes(*arguments, _CHUNK):
             self._file.write(text[:size])
 
     def close(self, end: int | None) -> None:
@@ -74,7 +77,8 @@ class Vcd(Format):
 
     def _begin(self, entries: Entries) -> list[bytes]:
         """Writes the header, and returns what follows the values of each variable."""
-        changes = np.bincount(entries[:, 1].view(np.int32) + 1, minlength=self._count + 1)[1:]
+        some = entries[:: len(entries) // _COUNTED + 1, 1].view(np.int32)
+        changes = np.bincount(some + 1, minlength=self._count + 1)[1:]
         ranks = np.argsort(np.argsort(-changes, kind="stable"))
         codes = [_code(rank + 1) for rank in ranks.tolist()]
         kinds = [_TEXT if each.states else f"wire {each.width}" for each in self._variables]
@@ -116,28 +120,6 @@ def _bits(value: int, width: int) -> bytes:
 def _escaped(text: str) -> bytes:
     """One word, with GTKWave's octal escapes for spaces and all that is not printable ASCII."""
     return text.encode(errors="replace").decode("latin-1").translate(_ESCAPES).encode()
-
-
-@functools.cache
-def _table_for(width: int, states: tuple[tuple[int, str], ...]) -> int:
-    """The address of how each value of a narrow variable is written, or what to do instead."""
-    if width > _NARROW:
-        return _NO_TABLE if states or width > 32 else _ONE_WORD
-    table = _values(width, states)
-    return _NO_TABLE if table is None else table.ctypes.data
-
-
-@functools.cache  # which keeps it alive
-def _values(width: int, states: tuple[tuple[int, str], ...]) -> NDArray[np.void] | None:
-    """None, if any is too long for a `struct value`."""
-    names = {value: _escaped(name) for value, name in states}
-    texts = [
-        b"s" + (names.get(value) or b"%d" % value) if states else _bits(value, width)
-        for value in range(1 << width)
-    ]
-    if max(map(len, texts)) > _VALUE[0].itemsize:
-        return None
-    return np.array([(text, len(text)) for text in texts], _VALUE)
 
 
 def _code(number: int) -> str:
