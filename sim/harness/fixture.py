@@ -170,19 +170,19 @@ class Fixture(wiring.Component):
 def _beam(tapped_line: Value, x: Value) -> Module:
     m = Module()
     line, clock = Signal(10, name="line"), Signal(8, name="clock")
-    m.d.comb += [line.eq(tapped_line + 0), clock.eq(x + 0)]
+    m.d.comb += [line.eq(tapped_line), clock.eq(x)]
     return m
 
 
 def _data_lines(fixture: Module, cpu: Cpu6502) -> Module:
     """The byte that was read or written, taken at φ2 and held, as a logic analyser shows it."""
-    m = Module()
-    bus, data, held = cpu.bus, Signal(8, name="data"), Signal(8, name="held_data")
-    m.d.comb += data.eq(held)
-    with m.If(bus.phi2):
-        m.d.comb += data.eq(Mux(bus.rw | ~cpu.halt_n, bus.r_data, bus.w_data))
+    bus, data, held = cpu.bus, Signal(8, name=""), Signal(8, name="held_data")
+    fixture.d.comb += data.eq(held)
     with fixture.If(bus.phi2):
+        fixture.d.comb += data.eq(Mux(bus.rw | ~cpu.halt_n, bus.r_data, bus.w_data))
         fixture.d.sync += held.eq(data)
+    m = Module()
+    m.d.comb += Signal(8, name="data").eq(data)
     return m
 
 

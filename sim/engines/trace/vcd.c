@@ -144,16 +144,19 @@ size_t format_changes(struct cursor *at, const uintptr_t *tables, const struct e
             ptrdiff_t variable = (int32_t)change->variable;
             uintptr_t table = tables[variable];
             if (table > ONE_WORD) {
+                /* Each line is fetched before the last is stored, so that it need not wait. */
                 const struct line *line = (const struct line *)table + change++->value;
- size_t size = line->size;
+                size_t size = line->size;
                 table = tables[variable = (int32_t)change->variable];
                 while (table > ONE_WORD) {
                     const struct line *next = (const struct line *)table + change++->value;
- size_t next_size = next->size;
+                    size_t next_size = next->size;
                     table = tables[variable = (int32_t)change->variable];
-                    __builtin_memcpy(text, line, 16); text += size, line = next, size = next_size;
+                    __builtin_memcpy(text, line, sizeof *line);
+                    text += size, line = next, size = next_size;
                 }
-                __builtin_memcpy(text, line, 16); text += size;
+                __builtin_memcpy(text, line, sizeof *line);
+                text += size;
             }
             for (; table == ONE_WORD; table = tables[variable = (int32_t)change->variable])
                 text = put_ending(put_word(text, change++->value), endings + variable);

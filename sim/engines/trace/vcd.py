@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .changes import Entries, Variable, c_library
 from .format import CLOCK_NAME, Format, Stretch, word
@@ -38,15 +39,15 @@ class Vcd(Format):
         super().__init__(variables, names, period)
         self._top, self._count = top, len(variables) + len(self._shown)
         self._endings: list[bytes] | None = None
-        self._line_tables = np.empty(0, np.uint64)
+        self._line_tables: NDArray[np.uint64] | None = None
         self._most_bits = sum(variable.width for variable in variables)
-        self._library = c_library() if compiled else None
+        self._format = c_library().format_changes if compiled else None
         self._text = np.empty(0, np.uint8)
         self._file = path.open("wb")
 
     def write(self, stretch: Stretch) -> None:
         endings = self._begin(stretch.entries) if self._endings is None else self._endings
-        if self._library is None:
+        if self._format is None:
             self._file.writelines(self._format_slowly(stretch, endings))
             return
         # A clock can have every variable.
@@ -54,15 +55,11 @@ class Vcd(Format):
         if len(self._text) < most:
             self._text = np.empty(most, np.uint8)
         cursor, text = self._cursor(stretch), self._text.data
-        if is_first := not len(self._line_tables):
-            self._line_tables = np.empty(len(self._variables) + 1, np.uint64)
+        if self._line_tables is None:
+            self._line_tables = self._tabulate(cursor)
         tables = cursor, self._line_tables, self._ending_table, self._text
         arguments = [table.ctypes.data for table in tables]
-        if is_first:
-            widths = (each.width for each in self._variables if each.width <= _NARROW)
-            self._lines = np.empty(sum(1 << width for width in widths), _LINE)
-            self._library.tabulate(*arguments, self._lines.ctypes.data, _NARROW)
-        while size := self._library.format_changes(*arguments, _CHUNK):
+        while size := self._format(*arguments, _CHUNK):
             self._file.write(text[:size])
 
     def close(self, end: int | None) -> None:
@@ -90,6 +87,15 @@ class Vcd(Format):
         self._ending_table = np.array([(each, len(each)) for each in self._endings], _ENDING)
         self._file.write("".join(self._header(kinds, codes)).encode())
         return self._endings
+
+    def _tabulate(self, cursor: NDArray[np.uint64]) -> NDArray[np.uint64]:
+        """For each variable, the address of its lines by value, or what to do instead."""
+        line_tables = np.empty(len(self._variables) + 1, np.uint64)
+        count = sum(1 << each.width for each in self._variables if each.width <= _NARROW)
+        self._lines = np.empty(count, _LINE)
+        tables = cursor, line_tables, self._ending_table, self._text, self._lines
+        c_library().tabulate(*(table.ctypes.data for table in tables), _NARROW)
+        return line_tables
 
     def _header(self, kinds: Sequence[str], codes: Sequence[str]) -> Iterator[str]:
         yield "$version colorclock $end\n$timescale 1 ps $end\n"

@@ -30,6 +30,14 @@ def test_a_trace_has_the_instructions_registers_and_beam(vcs, tmp_path):
     assert values(trace["beam.clock"])[-4:] == [77, 78, 79, 80]  # 3 + 100 cycles, less a line
 
 
+def test_the_fixture_shows_its_results_and_not_how_it_got_them():
+    def shown(program):
+        return {name for name in boot(program).signals if name.startswith(("program.", "bus."))}
+
+    assert shown("threes") == shown("maxtermind")
+    assert {name for name in shown("threes") if name.startswith("bus.")} == {"bus.data"}
+
+
 def test_no_instruction_is_lost_between_the_batches_of_a_long_trace(vcs, tmp_path):
     with vcs.trace(tmp_path / "t.vcd", "program.label"):
         vcs.run(frames=1)

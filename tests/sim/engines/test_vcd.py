@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 from amaranth.hdl import Module, Signal
-from amaranth.lib import wiring
+from amaranth.lib import enum, wiring
 from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import Out
 
@@ -102,6 +102,25 @@ def test_the_busiest_variables_get_the_shortest_codes(tmp_path):
     text = trace(tmp_path / "t.vcd", Design("quiet", Quiet), "amaranth", [*rows, "count"])
     codes = {name: code for code, name in re.findall(r"(\S+) (\S+) \$end", text.read_text())}
     assert (len(codes["count"]), len(codes["rows[199]"])) == (1, 2)
+
+
+@pytest.mark.parametrize("letters", [11, 12, 40])  # The first just fits in a table's line.
+def test_states_with_long_names_and_gaps(tmp_path, letters):
+    names = {0: "A", 1: "B" * letters, 3: "D", 6: "G"}
+    state = enum.Enum("State", {name: value for value, name in names.items()})
+
+    class Stepper(wiring.Component):
+        zero: Out(1)
+
+        def elaborate(self, platform):
+            m = Module()
+            now = Signal(state)
+            m.d.sync += now.eq(now + 1)
+            return m
+
+    path = trace(tmp_path / "t.vcd", Design("stepper", Stepper), names=["now"], clocks=8)
+    expected = [names.get(n % 8, str(n % 8)) for n in range(1, 9)]
+    assert list(read_vcd(path)["stepper.now"].values()) == expected
 
 
 def test_a_trace_of_no_clocks_has_its_header(tmp_path):
