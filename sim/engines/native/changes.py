@@ -62,16 +62,20 @@ class Changes:
             for write, *own in zip(writes, *levels, strict=True)
         ]
 
-    def roughly_if_changed(self, writes: Sequence[Write]) -> list[Write]:
-        """The same for very many writes, of which those with nearby sources share a test."""
+    def roughly_if_changed(self, writes: Sequence[Write]) -> list[list[Write]]:
+        """The same for very many writes, of which those with nearby sources share a test.
+
+        They come in three lists: those that no case makes due, that some do, and that all do.
+        """
         every_case = reduce(or_, map(case_bit, range(len(self._cases))))
-        masks = _pooled(self._masks(writes), _roughly)
-        return [
-            write._replace(guard=(*self._tests([mask]), *write.guard))
-            if every_case & ~mask
-            else write
-            for write, mask in zip(writes, masks, strict=True)
-        ]
+        seldom, often, always = lists = [list[Write]() for _ in range(3)]
+        for write, mask in zip(writes, _pooled(self._masks(writes), _roughly), strict=True):
+            if every_case & ~mask:
+                guarded = write._replace(guard=(*self._tests([mask]), *write.guard))
+                (often if mask & _CASES else seldom).append(guarded)
+            else:
+                always.append(write)
+        return lists
 
     @cached_property
     def profile(self) -> Profile:

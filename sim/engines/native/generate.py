@@ -16,6 +16,7 @@ from .lower import Lowering
 from .pack import pack
 from .profile import Profile
 from .recursion import deep_recursion
+from .stages import stages
 from .step import Step, compile_step
 from .training import Run, train
 from .wide import word_widths
@@ -117,9 +118,12 @@ class _Generator:
 
     def _observer(self, changes: Changes) -> str:
         """The `fill` that `observer.py` completes. It skips slots that cannot have changed."""
-        emitter = Emitter()
-        writes = self._row_writes(range(len(self._slot_nets)), "SLOT({number}, {word})")
-        body = emitter.body(changes.roughly_if_changed(writes), changes.profile)
+        emitter, slots = Emitter(), self._circuit.layout.slots
+        writes = self._row_writes(range(len(slots)), "SLOT({number}, {word})")
+        tests = (f"HAS({n})" for n, slot in enumerate(slots) for _ in word_widths(slot.width))
+        in_row = {w.target: Register(test, 1) for w, test in zip(writes, tests, strict=True)}
+        parts = stages(self._graph, changes, writes, in_row)
+        body = "\n".join(emitter.body(stage, changes.profile) for stage in parts)
         return emitter.tables() + _FILL.format(body=body)
 
     def _row_writes(self, slots: Iterable[int], place: str) -> list[Write]:

@@ -15,7 +15,8 @@ from ..view import MemoryRow, View
 
 _PLACES = """
 static const int places[] = {{{places}}};
-#define SLOT(n, word) (places[n] < 0 ? (uint8_t *)&spare : row + places[n] + 8 * word)
+#define HAS(n) (places[n] >= 0)
+#define SLOT(n, word) (HAS(n) ? row + places[n] + 8 * word : (uint8_t *)&spare)
 """
 
 _OBSERVE = """

@@ -7,6 +7,7 @@ from colorclock.sim.engines.native.graph import WORD, Graph, Register, ones
 from colorclock.sim.engines.native.keep import keep
 from colorclock.sim.engines.native.shortcuts import add_shortcuts
 from colorclock.sim.engines.native.split import split
+from colorclock.sim.engines.native.stages import stages
 from colorclock.sim.engines.native.steady import settle
 from colorclock.sim.engines.native.writes import CHANGED, Write, by_target, logic_of
 from tests.sim.engines.native.logic import Trained, costly, counting, lowered, registers, write
@@ -63,18 +64,35 @@ def test_a_setting_that_is_off_skips_what_it_gates():
     assert shortened.value is graph.mux(setting, term, graph.zero)
 
 
+def test_an_observer_reads_a_slot_back_only_if_the_row_has_it():
+    graph = Graph()
+    setting, count, slow, fast, has = registers(graph, setting=8, count=8, slow=8, fast=8, has=1)
+    *_, changes = kept(
+        graph, Trained(graph, [counting(graph, count), write(setting, setting, has)])
+    )
+    logic = costly(graph, setting)
+    slots = [write(fast, graph.xor(count, logic)), write(slow, logic)]
+    first, _, last = stages(graph, changes, slots, {slow.param: has.param})
+    assert [each.target for each in first] == [slow.param]
+    assert [each.value for each in last] == [graph.xor(count, graph.mux(has, slow, logic))]
+
+
 @pytest.mark.parametrize("seed", range(100, 106))
 def test_skipping_changes_no_result_and_no_observed_value(seed, bold):
     graph, writes, trained, moments = lowered(seed)
     cases, refresh, changes = kept(graph, trained)
     seen = {Register("seen", WORD): node for node in logic_of(writes)[::7]}
-    observer = changes.roughly_if_changed([Write(r, ones(WORD), n) for r, n in seen.items()])
+    in_row = {register: Register("in_row", 1) for register in seen}
+    slots = [Write(register, ones(WORD), node) for register, node in seen.items()]
+    observer = list(stages(graph, changes, slots, in_row))
+    every_other = {test: n % 2 for n, test in enumerate(in_row.values())}
 
     assert refresh
     for plain in moments[::6]:
-        moment = Moment({**plain.state, CHANGED: ones(WORD)})
+        moment = Moment({**plain.state, **every_other, CHANGED: ones(WORD)})
         for _ in range(12):
-            moment = moment.after([*refresh, *observer])
+            for stage in refresh, *observer:
+                moment = moment.after(stage)
             assert all(moment.state[register] == plain[node] for register, node in seen.items())
             (number,) = (
                 number
