@@ -1,6 +1,7 @@
 /* Turns changes into the text of a VCD file. */
 
-/* A change as it is written. A narrow variable has a table of these, by value. */
+/* A change as it is written. A narrow variable has a table of these, by value. One that does not
+   fit has no size. */
 struct line { char text[15]; uint8_t size; };
 
 /* In place of a table's address. */
@@ -112,17 +113,25 @@ void tabulate(const struct cursor *at, uintptr_t *tables, const struct ending *e
         tables[n] = v->state_count || v->width > 32 ? NO_TABLE : ONE_WORD;
         if (!v->width || v->width > narrow)
             continue;
-        size_t longest = 0;
-        struct line *first = lines;
+        tables[n] = (uintptr_t)lines;
         for (struct change each = {0, n}; !(each.value >> v->width); each.value++, lines++) {
             const struct change *next = &each;
             size_t size = put_ending(put_value(text, at, &next), endings + n) - text;
             __builtin_memcpy(lines, text, sizeof *lines);
-            lines->size = size, longest = size > longest ? size : longest;
+            lines->size = size <= sizeof lines->text ? size : 0;
         }
-        if (longest <= sizeof lines->text)
-            tables[n] = (uintptr_t)first;
     }
+}
+
+/* Returns its size, or 0 if the change has none. */
+static inline size_t find_line(const struct line **line, const uintptr_t *tables,
+                               const struct change *change)
+{
+    uintptr_t table = tables[(int32_t)change->variable];
+    if (table <= ONE_WORD)
+        return 0;
+    *line = (const struct line *)table + change->value;
+    return (*line)->size;
 }
 
 /* Stops after the clock that takes the text past `enough` bytes, and returns their number. */
@@ -141,31 +150,23 @@ size_t format_changes(struct cursor *at, const uintptr_t *tables, const struct e
                 if (show(at, name, words))
                     text = put_ending(put_text(text, at, words), endings + at->first_name + name);
         for (;;) {
-            ptrdiff_t variable = (int32_t)change->variable;
-            uintptr_t table = tables[variable];
-            if (table > ONE_WORD) {
-                /* Each line is fetched before the last is stored, so that it need not wait. */
-                const struct line *line = (const struct line *)table + change++->value;
-                size_t size = line->size;
-                table = tables[variable = (int32_t)change->variable];
-                while (table > ONE_WORD) {
-                    const struct line *next = (const struct line *)table + change++->value;
-                    size_t next_size = next->size;
-                    table = tables[variable = (int32_t)change->variable];
-                    __builtin_memcpy(text, line, sizeof *line);
-                    text += size, line = next, size = next_size;
-                }
+            /* Each line is found before the last is stored, so that it need not wait. */
+            const struct line *line, *next = 0;
+            for (size_t size = find_line(&line, tables, change), next_size; size; size = next_size) {
+                next_size = find_line(&next, tables, ++change);
                 __builtin_memcpy(text, line, sizeof *line);
-                text += size;
+                text += size, line = next;
             }
-            for (; table == ONE_WORD; table = tables[variable = (int32_t)change->variable])
-                text = put_ending(put_word(text, change++->value), endings + variable);
+            for (; tables[(int32_t)change->variable] == ONE_WORD; change++) {
+                const struct ending *ending = endings + change->variable;
+                text = put_ending(put_word(text, change->value), ending);
+            }
             if (change->variable == END_OF_CLOCK)
                 break;
-            if (table == NO_TABLE) {
-                const struct change *next = change;
-                text = put_ending(put_value(text, at, &next), endings + variable);
-                change = next;
+            if (!find_line(&line, tables, change)) {
+                const struct change *after = change;
+                text = put_ending(put_value(text, at, &after), endings + change->variable);
+                change = after;
             }
         }
         text = put_edge(text, &stamp, at->time + high, fall, '0');

@@ -67,9 +67,8 @@ def test_a_setting_that_is_off_skips_what_it_gates():
 def test_an_observer_reads_a_slot_back_only_if_the_row_has_it():
     graph = Graph()
     setting, count, slow, fast, has = registers(graph, setting=8, count=8, slow=8, fast=8, has=1)
-    *_, changes = kept(
-        graph, Trained(graph, [counting(graph, count), write(setting, setting, has)])
-    )
+    writes = [counting(graph, count), write(setting, count, has)]
+    *_, changes = kept(graph, Trained(graph, writes))
     logic = costly(graph, setting)
     slots = [write(fast, graph.xor(count, logic)), write(slow, logic)]
     first, _, last = stages(graph, changes, slots, {slow.param: has.param})
