@@ -152,10 +152,11 @@ size_t format_changes(struct cursor *at, const uintptr_t *tables, const struct e
         for (;;) {
             /* Each line is found before the last is stored, so that it need not wait. */
             const struct line *line, *next = 0;
-            for (size_t size = find_line(&line, tables, change), next_size; size; size = next_size) {
-                next_size = find_line(&next, tables, ++change);
+            size_t size = find_line(&line, tables, change);
+            while (size) {
+                size_t next_size = find_line(&next, tables, ++change);
                 __builtin_memcpy(text, line, sizeof *line);
-                text += size, line = next;
+                text += size, line = next, size = next_size;
             }
             for (; tables[(int32_t)change->variable] == ONE_WORD; change++) {
                 const struct ending *ending = endings + change->variable;
