@@ -79,7 +79,7 @@ def command(
 ) -> int:
     """Time the engines on both machines, and the Simulator beside Amaranth's, by CPU time.
 
-    It takes a few minutes. The exit status is 1 if the engines' results differ.
+    It takes several minutes. The exit status is 1 if the engines' results differ.
     """
     engines = list(dict.fromkeys(engines or available()))
     for engine in "native", *engines:

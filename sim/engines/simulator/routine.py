@@ -34,9 +34,9 @@ from .state import State, index_of
 
 _POLICIES = ("auto", "always", "never")
 
-# How many operations to interpret before compiling: about a third of the time that compiling takes.
+# How many operations to interpret before compiling: about a quarter of the time that it takes.
 _WORK_FOR_ANY = 4_000_000
-_WORK_PER_NODE = 25_000
+_WORK_PER_NODE = 40_000
 
 _work: Counter[str] = Counter()
 """By key, so that many short simulations of one design count as a long one."""
