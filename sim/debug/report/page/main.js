@@ -64,9 +64,12 @@ function writeAddress() {
   history.replaceState(null, "", `#${fields.join("&")}`);
 }
 
-/** Reads what `writeAddress` wrote, or `pixel=X,Y`. Without either, it is the middle pixel. */
-function readAddress() {
-  const fields = new URLSearchParams(location.hash.slice(1));
+/**
+ * Reads what `writeAddress` wrote, or `pixel=X,Y`. Without either, it is the middle pixel.
+ * @param {string} address
+ */
+function readAddress(address) {
+  const fields = new URLSearchParams(new URL(address).hash.slice(1));
   /** @param {string} name */
   const number = (name) => Number(fields.get(name)) || 0;
   const pixel = /^(\d+),(\d+)$/.exec(fields.get("pixel") ?? "")?.slice(1);
@@ -163,6 +166,7 @@ document.addEventListener("keydown", (event) => {
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 prefersDark.addEventListener("change", show);
 addEventListener("resize", show);
-addEventListener("hashchange", readAddress);
+// A pending `writeAddress` may have put the old address back before this event arrives.
+addEventListener("hashchange", (event) => readAddress(event.newURL));
 byId("facts").textContent = frame.data.facts;
-readAddress();
+readAddress(location.href);

@@ -153,6 +153,13 @@ def test_keys_step_and_the_address_keeps_the_place(threes, visit):
     expect(page.locator("#legend")).to_contain_text("WSYNC")
 
 
+def test_a_new_address_wins_over_a_late_write_of_the_old_one(threes, visit):
+    page = visit(threes[1], "line=90&clock=0")
+    page.evaluate("location.hash = 'line=50&clock=7'; history.replaceState(null, '', '#line=90')")
+    expect(page.locator("#place")).to_contain_text("Line 50, clock 7,")
+    expect(page).to_have_url(re.compile("#line=50&clock=7"))
+
+
 def test_it_follows_the_theme_and_fits_a_narrow_window(threes, visit):
     page = visit(threes[1], "line=NaN&clock=-5&zoom=1e9")
     backgrounds = set()
